@@ -20,8 +20,8 @@ from processors.notes import Note, NoteKind
 from processors.ports import AddressMap
 
 if TYPE_CHECKING:
+    from migrator.links.unfurler import Unfurler
     from migrator.web.client import WebClient
-    from migrator.web.metadata_source import MetadataSource
     from migrator.web.pace import Pacer
 
 BLOG_UNKNOWN = NoteKind(
@@ -45,7 +45,7 @@ class Sources:
     answers: Answers
     finder: FileFinder
     client: WebClient | None
-    metadata: MetadataSource | None
+    metadata: Unfurler | None
 
     def ask_old_blog(
         self, selected: Collection[int], refresh: bool, on_progress: Callable[[int, int], None]
@@ -90,12 +90,12 @@ def open_sources(
     with ExitStack() as resources:
         client, metadata = None, None
         if not settings.offline:
+            from migrator.links.unfurler import Unfurler
             from migrator.web.client import WebClient
-            from migrator.web.metadata_source import MetadataSource
 
             client = resources.enter_context(WebClient.from_settings(settings, pacer))
             if settings.bookmarks is Bookmarks.FETCH:
-                source = MetadataSource(workspace.db, client, settings, refresh=refresh)
+                source = Unfurler(workspace.db, client, settings, refresh=refresh)
                 metadata = resources.enter_context(source)
         remote = RemoteFiles(workspace.db, workspace.folder / "cache", client, settings.remote_pictures)
         finder = FileFinder(backup, remote, strip_location=settings.strip_location)

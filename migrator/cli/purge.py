@@ -19,8 +19,8 @@ def purge(
     lang: options.Lang = None,
 ) -> None:
     from migrator.backup import open_backup
-    from migrator.web.backup_links import backup_links
-    from migrator.web.metadata_store import MetadataStore
+    from migrator.links.backup_links import backup_links
+    from migrator.links.metadata_store import MetadataStore
     from migrator.workspace import STATE_FILE, open_workspace
     from processors.chain import ChainOptions
 

@@ -9,14 +9,14 @@ from migrator.cli.output import progress, say, table, warn
 from migrator.convert import chain_options
 from migrator.errors import UserError
 from migrator.i18n import _, ngettext
+from migrator.links.backup_links import backup_links
+from migrator.links.metadata_store import Health, Link
+from migrator.links.unfurler import Unfurler
 from migrator.settings import Settings
 from migrator.sources import with_blog_addresses
 from migrator.web.address import web_address
-from migrator.web.backup_links import backup_links
 from migrator.web.client import WebClient
 from migrator.web.errors import InvalidAddressError
-from migrator.web.metadata_source import MetadataSource
-from migrator.web.metadata_store import Health, Link
 from migrator.workspace import open_workspace
 
 
@@ -66,11 +66,11 @@ def unfurl_backup(
 
 
 @contextmanager
-def _open_source(settings: Settings, refresh: bool, verbose: bool) -> Iterator[MetadataSource]:
+def _open_source(settings: Settings, refresh: bool, verbose: bool) -> Iterator[Unfurler]:
     with (
         WebClient.from_settings(settings) as client,
         open_workspace(settings.out, verbose=verbose) as workspace,
-        MetadataSource(workspace.db, client, settings, refresh=refresh, workers=settings.workers) as source,
+        Unfurler(workspace.db, client, settings, refresh=refresh, workers=settings.workers) as source,
     ):
         yield source
 

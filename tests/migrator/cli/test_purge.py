@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from migrator.links.metadata_store import MetadataStore
 from migrator.store import open_store
-from migrator.web.metadata_store import MetadataStore
 from tests.support.backups import Entry, bookmark, write_backup
 
 

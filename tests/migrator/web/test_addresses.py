@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from migrator.errors import UserError
+from migrator.links.metadata_fetcher import link_key
 from migrator.web.address import web_address
 from migrator.web.errors import InvalidAddressError
 from migrator.web.guard import Guard, is_public
-from migrator.web.metadata_fetcher import link_key
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from migrator.backup import Backup
 from migrator.errors import PostError
-from migrator.web.metadata_fetcher import link_key
+from migrator.links.metadata_fetcher import link_key
 from processors.chain import ChainOptions
 from processors.document import TooDeepError, parse
 from processors.outside_links import outside_links

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from migrator.links.metadata import read_metadata
 from migrator.web.errors import MetadataMissingError
-from migrator.web.metadata import read_metadata
 from migrator.web.reply import Reply
 
 ARTICLE = (Path(__file__).parents[3] / "fixtures/web/article.html").read_text("utf-8")

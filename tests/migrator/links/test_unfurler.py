@@ -6,11 +6,11 @@ from contextlib import closing
 import pytest
 
 from migrator.i18n import word
+from migrator.links.unfurler import Unfurler
 from migrator.log import logging_to
 from migrator.settings import Settings
 from migrator.store import open_store
 from migrator.web.client import WebClient
-from migrator.web.metadata_source import MetadataSource
 from tests.support.web import WebServer
 
 PAGE = '<title>제목</title><link rel="icon" href="/i.png">'
@@ -29,7 +29,7 @@ def new_run(db):
     def start(refresh=False, workers=1, allow_hosts=("127.0.0.1",), **options):
         settings = Settings(allow_hosts=allow_hosts, **options)
         sources.append(
-            MetadataSource(db, WebClient.from_settings(settings), settings, refresh=refresh, workers=workers)
+            Unfurler(db, WebClient.from_settings(settings), settings, refresh=refresh, workers=workers)
         )
         return sources[-1]
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 
+from migrator.links.metadata import Metadata
 from migrator.web import errors
 from migrator.web.errors import FetchError
-from migrator.web.metadata import Metadata
 from processors.ports import PageMetadata
 
 _ANSWERED = (errors.ParseError, errors.MetadataMissingError)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from urllib.parse import urljoin
 
+from migrator.links.metadata import ADDRESS_LENGTH_LIMIT, Metadata, read_metadata
 from migrator.web.address import web_address, without_password
 from migrator.web.client import WebClient
 from migrator.web.errors import (
@@ -18,7 +19,6 @@ from migrator.web.errors import (
     status_error,
 )
 from migrator.web.hosts import Hosts
-from migrator.web.metadata import ADDRESS_LENGTH_LIMIT, Metadata, read_metadata
 from migrator.web.reply import Reply
 from migrator.web.robots import Robots
 from processors import urls

@@ -9,19 +9,19 @@ from functools import partial
 from typing import Self
 
 from migrator import log
+from migrator.links.metadata_fetcher import Attempt, MetadataFetcher, link_key
+from migrator.links.metadata_store import Link, MetadataStore
 from migrator.settings import Settings
 from migrator.web.address import host_and_port
 from migrator.web.background import Workers
 from migrator.web.client import WebClient
 from migrator.web.errors import BlockedAddressError, FetchError
 from migrator.web.hosts import host_of
-from migrator.web.metadata_fetcher import Attempt, MetadataFetcher, link_key
-from migrator.web.metadata_store import Link, MetadataStore
 from processors.bookmark import AFFILIATE_HOSTS
 from processors.ports import PageMetadata
 
 
-class MetadataSource:
+class Unfurler:
     """Belongs to the thread that owns `db`. Its workers only make requests, by default one at a time."""
 
     def __init__(
