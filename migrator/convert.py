@@ -9,7 +9,7 @@ from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost
 from migrator.oldblog.answers import Answers
 from migrator.settings import FailedBookmarks, Settings
 from migrator.text import as_literal_html
-from processors.blocks import write_blocks
+from processors.blocks.writer import write_blocks
 from processors.chain import ChainOptions, build_chain
 from processors.document import MAX_DEPTH, Document, TooDeepError, parse
 from processors.notes import Note, NoteKind

@@ -11,7 +11,7 @@ from lxml import etree
 from migrator.files.naming import HASH_IN_NAME
 from migrator.model import Post, Status
 from migrator.text import from_html
-from processors.blocks import read_metadata, with_metadata
+from processors.blocks.block_metadata import read_metadata, with_metadata
 
 KEY = "tistory2wp"
 UNFINISHED = "tistory2wp_unfinished"  # a word that the site's search finds

@@ -5,29 +5,29 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from processors.ads import remove_ads
-from processors.attachments import convert_attachments
-from processors.bookmark import AFFILIATE_HOSTS, BookmarkProcessor
-from processors.buttons import form_buttons
-from processors.code import extract_code
+from processors.constructs.ads import remove_ads
+from processors.constructs.attachments import convert_attachments
+from processors.constructs.bookmark import AFFILIATE_HOSTS, BookmarkProcessor
+from processors.constructs.code import extract_code
+from processors.constructs.embeds import FRAME_HOSTS, EmbedProcessor
+from processors.constructs.folds import convert_folds
+from processors.constructs.footnotes import link_footnotes
+from processors.constructs.formulas import note_formulas, restore_formulas
+from processors.constructs.galleries import form_galleries, remove_slide_controls
+from processors.constructs.handmade_folds import convert_handmade_folds
+from processors.constructs.leftovers import note_backgrounds, remove_hidden, remove_leftovers
+from processors.constructs.old_codes import expand_old_codes
+from processors.constructs.old_links import LinkProcessor
+from processors.constructs.pictures import convert_pictures
+from processors.constructs.travelling_files import FileProcessor
 from processors.document import Document
-from processors.embeds import FRAME_HOSTS, EmbedProcessor
-from processors.files import FileProcessor
-from processors.floats import contain_floats
-from processors.flow import flatten
-from processors.folds import convert_folds
-from processors.footnotes import link_footnotes
-from processors.formulas import note_formulas, restore_formulas
-from processors.galleries import form_galleries, remove_slide_controls
-from processors.handmade_folds import convert_handmade_folds
-from processors.leftovers import note_backgrounds, remove_hidden, remove_leftovers
-from processors.links import LinkProcessor
-from processors.old_codes import expand_old_codes
-from processors.paragraphs import join_lines
-from processors.pictures import convert_pictures
+from processors.flow.buttons import form_buttons
+from processors.flow.flatten import flatten
+from processors.flow.floats import contain_floats
+from processors.flow.paragraphs import join_lines
+from processors.flow.sizes import settle_sizes
 from processors.ports import AddressMap, FetchMetadata, TakeFile
 from processors.sanitise import sanitise
-from processors.sizes import settle_sizes
 
 Processor = Callable[[Document], None]
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
+from processors.dom.tree import Element, select
 from processors.marks import RESERVED
 from processors.markup_repairs import repair
 from processors.notes import Note
-from processors.tree import Element, select
 
 MAX_DEPTH = 500
 _FRAMES_PER_LEVEL = 12

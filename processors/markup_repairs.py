@@ -5,8 +5,8 @@ from __future__ import annotations
 import html
 import re
 
+from processors.dom.tree import excerpt, xml_safe
 from processors.notes import Note, NoteKind
-from processors.tree import excerpt, xml_safe
 
 OLD_PICTURE_TAG = NoteKind(
     "OldPictureTag",

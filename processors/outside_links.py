@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from processors import urls
-from processors.bookmark import BookmarkProcessor
 from processors.chain import ChainOptions, build_chain
+from processors.constructs.bookmark import BookmarkProcessor
 from processors.document import TooDeepError, parse
+from processors.dom import urls
 from processors.ports import AddressMap, PageMetadata
 
 

@@ -12,11 +12,11 @@ from typing import Any
 
 from bleach.sanitizer import BleachSanitizerFilter
 
-from processors.css import declarations
 from processors.document import Document
+from processors.dom.css import declarations
+from processors.dom.tree import HEADINGS, Element, excerpt, remove, unwrap_all
 from processors.marks import RESERVED
 from processors.notes import NoteKind
-from processors.tree import HEADINGS, Element, excerpt, remove, unwrap_all
 
 ADDRESS_REMOVED = NoteKind(
     "UnsafeAddressRemoved",

@@ -21,7 +21,7 @@ from migrator.web.errors import (
 from migrator.web.hosts import Hosts
 from migrator.web.reply import Reply
 from migrator.web.robots import Robots
-from processors import urls
+from processors.dom import urls
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from migrator.web.background import Workers
 from migrator.web.client import WebClient
 from migrator.web.errors import BlockedAddressError, FetchError
 from migrator.web.hosts import host_of
-from processors.bookmark import AFFILIATE_HOSTS
+from processors.constructs.bookmark import AFFILIATE_HOSTS
 from processors.ports import PageMetadata
 
 

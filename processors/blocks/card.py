@@ -6,8 +6,8 @@ from processors.blocks import escaping
 from processors.blocks.inline import InlineWriter
 from processors.blocks.markup import block, tag
 from processors.blocks.styles import PADDING, styled_group, styled_paragraph
+from processors.dom.tree import Element
 from processors.marks import ROLE
-from processors.tree import Element
 
 _FRAME = {"border-color": "#80808055", "border-style": "solid", "border-width": "1px", "border-radius": "8px"}
 _NO_MARGIN = {"margin-top": "0", "margin-bottom": "0"}

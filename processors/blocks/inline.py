@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from processors.blocks import escaping
 from processors.blocks.markup import tag
+from processors.dom.tree import Element
 from processors.marks import FILE, RESERVED
 from processors.ports import FileAddress
-from processors.tree import Element
 
 _FITS = "max-width:100%"  # themes see to this only for image blocks
 _PERCENTAGE = re.compile(r"\d+%")

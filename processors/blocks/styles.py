@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from processors.blocks.markup import block, class_names, tag
-from processors.css import SIDES
+from processors.dom.css import SIDES
 
 # Each CSS property's place in the setting, in the order in which the editor writes them.
 _PLACES: dict[str, tuple[str, ...]] = {

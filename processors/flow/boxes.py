@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from processors.colours import attribute_colour, background_of, hex_colour, is_paper
-from processors.css import SIDES, declarations, is_padded, pixels, style_of
-from processors.tree import Element, make
+from processors.dom.colours import attribute_colour, background_of, hex_colour, is_paper
+from processors.dom.css import SIDES, declarations, is_padded, pixels, style_of
+from processors.dom.tree import Element, make
 
 BOX_TAGS = frozenset(("div", "p", "section", "aside", "fieldset", "center"))
 _VISIBLE_LINES = ("solid", "dashed", "dotted", "double")

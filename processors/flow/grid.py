@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from processors.colours import is_paper
+from processors.dom.colours import is_paper
+from processors.dom.tree import Element, make
 from processors.flow.boxes import background_colour
 from processors.flow.look import Look, look_inside
 from processors.marks import ROLE
-from processors.tree import Element, make
 
 # Tistory's style sheet, not the post, sets off the first row of these.
 _STYLES_WITH_HEADER = {f"style{number}" for number in range(8, 16)}

@@ -8,10 +8,10 @@ from itertools import groupby
 
 from lxml import etree
 
-from processors.colours import is_grey
+from processors.dom.colours import is_grey
+from processors.dom.tree import BLANKS, Element, append_text, make
 from processors.flow.look import NORMAL_SIZE, Attributes, Look
 from processors.marks import ALIGN, ROLE
-from processors.tree import BLANKS, Element, append_text, make
 
 _SPACES = re.compile(r"[\t\r\n][ \t\r\n]*| [ \t\r\n]+")
 # The editor makes every space of pasted text a no-break one, and such a line cannot wrap on a phone.

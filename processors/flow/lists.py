@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
-from processors.css import style_of
-from processors.flow.inline import fill_with_lines, trimmed
+from processors.dom.css import style_of
+from processors.dom.tree import BLANKS, HEADINGS, Element, lookalike, make, move_content
+from processors.flow.as_lines import fill_with_lines, trimmed
 from processors.flow.look import Flatten, Look, look_inside
 from processors.marks import ROLE
-from processors.tree import BLANKS, HEADINGS, Element, lookalike, make, move_content
 
 LIST_TAGS = ("ul", "ol", "menu", "dir")
 _WRAPPERS = ("font", "span", "b", "strong", "i", "em", "u", "a", "div")

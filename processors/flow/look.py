@@ -6,10 +6,18 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from processors.colours import attribute_colour, background_of, hex_colour, is_dark, is_ink, is_pale, is_paper
-from processors.css import declarations, is_padded, pixels, style_of
+from processors.dom.colours import (
+    attribute_colour,
+    background_of,
+    hex_colour,
+    is_dark,
+    is_ink,
+    is_pale,
+    is_paper,
+)
+from processors.dom.css import declarations, is_padded, pixels, style_of
+from processors.dom.tree import HEADINGS, Element
 from processors.marks import FILE, ROLE
-from processors.tree import HEADINGS, Element
 
 BLOCK_TAGS = frozenset(
     (

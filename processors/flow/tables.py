@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from processors.colours import is_grey, is_pale
-from processors.css import declarations, percent, style_of
+from processors.dom.colours import is_grey, is_pale
+from processors.dom.css import declarations, percent, style_of
+from processors.dom.tree import Element, excerpt, make, text_of
+from processors.flow.as_lines import fill_with_lines, is_empty_line, trimmed
 from processors.flow.boxes import box_style, boxed
 from processors.flow.grid import Cell, Row, read_grid
-from processors.flow.inline import fill_with_lines, is_empty_line, trimmed
 from processors.flow.look import Flatten, Look
 from processors.marks import ALIGN, DETAIL, ROLE
 from processors.notes import Note, NoteKind
-from processors.tree import Element, excerpt, make, text_of
 
 COLOURED_TABLE = NoteKind(
     "CustomHtml",

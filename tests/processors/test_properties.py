@@ -10,7 +10,7 @@ import pytest
 from lxml import etree
 
 from processors import sanitise
-from processors.blocks import write_blocks
+from processors.blocks.writer import write_blocks
 from processors.document import serialise
 from processors.notes import NoteKind
 from processors.ports import PageMetadata

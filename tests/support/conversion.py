@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import lxml.html
 
-from processors.blocks import write_blocks
+from processors.blocks.writer import write_blocks
 from processors.chain import ChainOptions, build_chain
 from processors.document import Document, parse
 from processors.ports import AddressMap, FileAddress

@@ -24,7 +24,7 @@ from migrator.targets.live.comments import send_comments
 from migrator.targets.live.library import Library, Refusal
 from migrator.targets.live.revision import Revision
 from migrator.targets.live.terms import Terms
-from processors.blocks import write_blocks
+from processors.blocks.writer import write_blocks
 from processors.document import parse
 from processors.notes import Note, NoteKind
 from processors.ports import FileAddress

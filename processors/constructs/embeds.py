@@ -6,13 +6,11 @@ import re
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, quote
 
-from processors import urls
-from processors.css import percent, size_of
+from processors.constructs.providers import Embed, find_embed
 from processors.document import Document
-from processors.marks import DETAIL
-from processors.notes import NoteKind
-from processors.providers import Embed, find_embed
-from processors.tree import (
+from processors.dom import urls
+from processors.dom.css import percent, size_of
+from processors.dom.tree import (
     Element,
     is_within,
     make,
@@ -23,6 +21,8 @@ from processors.tree import (
     with_class,
     xml_safe,
 )
+from processors.marks import DETAIL
+from processors.notes import NoteKind
 
 FRAME_HOSTS = (
     "google.com/maps",

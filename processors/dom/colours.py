@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from processors.colour_names import NAMED
+from processors.dom.colour_names import NAMED
 
 _TOKEN = re.compile(r"[\w-]+\([^)]*\)?|#?\w+")
 _NUMBER = re.compile(r"(\d{1,3}(?:\.\d+)?|\.\d+)(%?)")

@@ -6,9 +6,9 @@ from processors.blocks import escaping
 from processors.blocks.inline import InlineWriter
 from processors.blocks.markup import block, class_names, tag
 from processors.blocks.styles import style_attributes, style_setting, styled_paragraph
-from processors.css import style_of
+from processors.dom.css import style_of
+from processors.dom.tree import Element
 from processors.marks import ALIGN, DETAIL
-from processors.tree import Element
 
 EMPTY_PARAGRAPH = block("paragraph", "<p></p>")
 

@@ -6,12 +6,12 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from processors import tree, urls
-from processors.addresses import is_own, new_address
+from processors.constructs.old_addresses import is_own, new_address
 from processors.document import Document
+from processors.dom import tree, urls
+from processors.dom.tree import Element, excerpt, make, select, text_of, with_class, xml_safe
 from processors.notes import NoteKind
 from processors.ports import AddressMap, FetchMetadata, PageMetadata
-from processors.tree import Element, excerpt, make, select, text_of, with_class, xml_safe
 
 AFFILIATE_HOSTS = ("coupang.com", "coupa.ng")
 

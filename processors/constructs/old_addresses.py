@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import quote, unquote, unquote_plus
 
-from processors import urls
+from processors.dom import urls
 from processors.notes import NoteKind
 from processors.ports import AddressMap
 

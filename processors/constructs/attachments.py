@@ -5,9 +5,19 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from processors import urls
 from processors.document import Document
-from processors.tree import Element, is_within, make, remove, replace, select, text_of, with_class, xml_safe
+from processors.dom import urls
+from processors.dom.tree import (
+    Element,
+    is_within,
+    make,
+    remove,
+    replace,
+    select,
+    text_of,
+    with_class,
+    xml_safe,
+)
 
 _PLAYABLE = re.compile(r"\.(?:(?P<audio>mp3|m4a|wav|ogg|flac)|mp4|m4v|webm)$", re.I)
 _OLD_ICON = re.compile(r"/image/extension/\w+\.gif")

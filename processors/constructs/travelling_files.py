@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from processors import urls
-from processors.addresses import absolute
+from processors.constructs.old_addresses import absolute
 from processors.document import Document
+from processors.dom import urls
+from processors.dom.tree import Element, excerpt, reduce_to_text, text_of, unwrap
 from processors.marks import FILE, ROLE
 from processors.notes import NoteKind
 from processors.ports import TakeFile
-from processors.tree import Element, excerpt, reduce_to_text, text_of, unwrap
 
 NOT_ON_THE_WEB = NoteKind(
     "UnreachablePicture",

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from processors.tree import Element
+from processors.dom.tree import Element
 
 SIDES = ("top", "right", "bottom", "left")
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from processors.colours import background_of, is_dark
-from processors.css import style_of
 from processors.document import Document
+from processors.dom.colours import background_of, is_dark
+from processors.dom.css import style_of
+from processors.dom.tree import Element, raw_text, unwrap_all
 from processors.marks import ROLE
-from processors.tree import Element, raw_text, unwrap_all
 
 
 def form_buttons(document: Document) -> None:

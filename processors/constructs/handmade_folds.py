@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from processors import urls
-from processors.css import style_of
+from processors.constructs.folds import fold, neighbour
 from processors.document import Document
-from processors.folds import fold, neighbour
-from processors.tree import Element, reduce_to_text, text_of
+from processors.dom import urls
+from processors.dom.css import style_of
+from processors.dom.tree import Element, reduce_to_text, text_of
 
 _HANDLERS = "descendant-or-self::*/@*[name() = 'onclick' or starts-with(., 'javascript:')]"
 _NEXT_ELEMENT = re.compile(r"next(?:Element)?Sibling|\.next\(")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from processors.brackets import enclose
 from processors.document import Document
-from processors.tree import (
+from processors.dom.brackets import enclose
+from processors.dom.tree import (
     Element,
     classes,
     make,

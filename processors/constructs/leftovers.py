@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 
-from processors.css import style_of
 from processors.document import Document
-from processors.notes import NoteKind
-from processors.tree import (
+from processors.dom.css import style_of
+from processors.dom.tree import (
     Element,
     excerpt,
     is_within,
@@ -18,6 +17,7 @@ from processors.tree import (
     select,
     text_of,
 )
+from processors.notes import NoteKind
 
 SCRIPT_REMOVED = NoteKind(
     "ScriptRemoved", "A script was removed: {script}. Check whether the post showed something with it."

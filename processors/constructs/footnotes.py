@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from processors.brackets import enclose
 from processors.document import Document
-from processors.tree import make, move_content
+from processors.dom.brackets import enclose
+from processors.dom.tree import make, move_content
 
 
 def link_footnotes(document: Document) -> None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 
-from processors.css import percent, style_of
 from processors.document import Document
-from processors.tree import Element, raw_text, select, unwrap_all
+from processors.dom.css import percent, style_of
+from processors.dom.tree import Element, raw_text, select, unwrap_all
 
 _ENOUGH_TO_JUDGE = 200  # characters
 

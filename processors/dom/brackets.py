@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from processors.dom.tree import Element, is_within, lookalike, make, raw_text, remove
 from processors.marks import ROLE
-from processors.tree import Element, is_within, lookalike, make, raw_text, remove
 
 _VERBATIM = ("pre", "code", "script", "style")
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from processors.blocks import escaping
 from processors.blocks.inline import InlineWriter, width_of
 from processors.blocks.markup import block, class_names, tag
+from processors.dom.tree import Element
 from processors.marks import ALIGN, DETAIL, FLUSH_RIGHT
-from processors.tree import Element
 
 _DOWNLOAD = "내려받기"
 _WIDESCREEN_PROVIDERS = ("youtube", "vimeo", "dailymotion", "ted")

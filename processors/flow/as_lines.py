@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from processors.dom.tree import HEADINGS, Element, make, move_content, text_of
 from processors.marks import FILE, ROLE
-from processors.tree import HEADINGS, Element, make, move_content, text_of
 
 _EMPTY_LINES = ("blank", "gap")
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 import re
 from itertools import islice
 
-from processors import urls
-from processors.css import style_of
 from processors.document import Document
-from processors.marks import DETAIL, ROLE
-from processors.notes import NoteKind
-from processors.tree import (
+from processors.dom import urls
+from processors.dom.css import style_of
+from processors.dom.tree import (
     BLANKS,
     Element,
     classes,
@@ -24,6 +22,8 @@ from processors.tree import (
     text_of,
     with_class,
 )
+from processors.marks import DETAIL, ROLE
+from processors.notes import NoteKind
 
 LINK_IN_CODE = NoteKind(
     "LinkInCode",

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from processors.brackets import substitute
 from processors.document import Document
+from processors.dom.brackets import substitute
+from processors.dom.tree import Element, excerpt, make
 from processors.notes import NoteKind
-from processors.tree import Element, excerpt, make
 
 OLD_CODE = NoteKind(
     "OldCode",

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import takewhile
 
 from processors.document import Document
+from processors.dom.tree import Element, make
 from processors.marks import ALIGN
-from processors.tree import Element, make
 
 
 def contain_floats(document: Document) -> None:

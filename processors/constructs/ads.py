@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from processors.document import Document
+from processors.dom.tree import Element, reduce_to_text, text_of, with_class
 from processors.notes import NoteKind
-from processors.tree import Element, reduce_to_text, text_of, with_class
 
 AD_REMOVED = NoteKind(
     "AdRemoved",

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from processors.blocks.inline import InlineWriter
 from processors.blocks.markup import block, tag
+from processors.dom.tree import Element
 from processors.marks import ALIGN, DETAIL
-from processors.tree import Element
 
 _CELL_STYLE = "border:1px solid #cccccc;padding:0.5em"
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from processors.css import percent, style_of
+from processors.constructs.pictures import take_caption
 from processors.document import Document
+from processors.dom.css import percent, style_of
+from processors.dom.tree import Element, make, remove, text_of, with_class, with_role
 from processors.marks import ALIGN, DETAIL, ROLE
-from processors.pictures import take_caption
-from processors.tree import Element, make, remove, text_of, with_class, with_role
 
 _FULL_ROW = 90  # per cent; the gaps take the rest
 _MAX_COLUMNS = 8

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from processors.document import Document
+from processors.dom.tree import is_within, raw_text, reduce_to_text, select, with_class
 from processors.notes import NoteKind
-from processors.tree import is_within, raw_text, reduce_to_text, select, with_class
 
 FORMULA = NoteKind(
     "Formula",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from processors import urls
+from processors.dom import urls
 
 
 class Embed(NamedTuple):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from lxml import etree
 
 from processors.document import Document
-from processors.flow.inline import is_empty_line, trimmed
+from processors.dom.tree import Element, make, move_content
+from processors.flow.as_lines import is_empty_line, trimmed
 from processors.marks import ALIGN, DETAIL, ROLE
-from processors.tree import Element, make, move_content
 
 _LINE_HEIGHT = 24
 _MAX_SPACER = 240

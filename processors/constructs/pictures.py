@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from processors import urls
-from processors.css import percent, pixels, size_of, style_of
 from processors.document import Document
+from processors.dom import urls
+from processors.dom.css import percent, pixels, size_of, style_of
+from processors.dom.tree import Element, classes, make, move_content, remove, replace, select, with_class
 from processors.marks import ALIGN, FILE, FLUSH_RIGHT, ROLE
-from processors.tree import Element, classes, make, move_content, remove, replace, select, with_class
 
 _ICON_SIZE = 32
 _ORNAMENT_SIZE = 64

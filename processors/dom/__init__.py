@@ -1,0 +1,1 @@
+"""The toolbox: trees, CSS, colours and addresses. It holds no step of the chain."""

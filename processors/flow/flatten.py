@@ -1,0 +1,131 @@
+"""Flattens any HTML into the few shapes that blocks have.
+
+Afterwards a container holds only paragraphs, headings, lists, quotes, folds, rules, code, and the figures
+and `div`s that a role names. Their text holds only `a`, `span`, `mark`, the plain formats, `img` and `br`.
+"""
+
+from __future__ import annotations
+
+from urllib.parse import unquote
+
+from processors.constructs.folds import DEFAULT_LABEL
+from processors.document import Document
+from processors.dom.css import declarations
+from processors.dom.tree import HEADINGS, Element, make, remove
+from processors.flow.as_lines import fill_with_lines, trimmed
+from processors.flow.boxes import BOX_TAGS, background_colour, box_style, boxed
+from processors.flow.lines import Lines
+from processors.flow.lists import LIST_TAGS, convert_list, gather_stray_items
+from processors.flow.look import BLOCK_TAGS, Look, look_inside
+from processors.flow.tables import convert_table
+from processors.marks import ALIGN, FLUSH_RIGHT, ROLE
+
+_FINISHED = frozenset(("code", "card", "original", "frame", "file"))
+_CAPTIONED = frozenset(("image", "gallery", "embed", "player"))
+
+
+def flatten(document: Document) -> None:
+    gather_stray_items(document.root)
+    blocks = _Flattener(document).blocks_in(document.root, Look())
+    document.root = make("body")
+    document.root.extend(blocks)
+
+
+class _Flattener:
+    def __init__(self, document: Document) -> None:
+        self._note = document.note
+        hrefs = (link.get("href", "") for link in document.root.iter("a"))
+        self._link_targets = {unquote(href.partition("#")[2]) for href in hrefs}
+
+    def blocks_in(self, node: Element, look: Look) -> list[Element]:
+        lines = Lines()
+        self._read_content(node, look, lines)
+        return lines.finish()
+
+    def _read_content(self, node: Element, look: Look, lines: Lines) -> None:
+        if anchor := self._anchor(node):
+            lines.add_anchor(anchor)
+        if text := node.text:
+            lines.add_text(text, look)
+        for child in list(node):
+            tail = child.tail
+            self._read(child, look, lines)
+            if tail:
+                lines.add_text(tail, look)
+
+    def _read(self, node: Element, outer: Look, lines: Lines) -> None:
+        tag = node.tag
+        if tag == "br":
+            lines.add_break()
+        elif tag == "img":
+            node.tail = None
+            lines.add_picture(node, outer)
+        elif tag not in BLOCK_TAGS:
+            self._read_content(node, look_inside(node, outer), lines)
+        elif (blocks := self._convert(node, look := look_inside(node, outer))) is not None:
+            lines.add_blocks(blocks)
+            if tag in ("table", *LIST_TAGS) and (anchor := self._anchor(node)):
+                lines.add_anchor(anchor)
+        else:
+            lines.end_paragraph()
+            self._read_content(node, look, lines)
+            lines.end_paragraph()
+
+    def _convert(self, node: Element, look: Look) -> list[Element] | None:
+        """The blocks that an element stands for, or None if it only holds lines of its container."""
+        role, tag = node.get(ROLE), node.tag
+        if role in _FINISHED or role in _CAPTIONED:
+            node.tail = None
+            if role == "frame" and look.align:
+                node.set(ALIGN, look.align)
+            return [self._with_captions(node, look) if role in _CAPTIONED else node]
+        if tag in BOX_TAGS:
+            return self._box(node, look) if node.get("style") else None
+        if tag in LIST_TAGS:
+            return convert_list(node, look, self.blocks_in)
+        if tag == "table":
+            return convert_table(node, look, self.blocks_in, self._note)
+        if tag == "blockquote":
+            blocks = trimmed(self.blocks_in(node, look))
+            return [make("blockquote", *blocks)] if blocks else []
+        if tag == "details":
+            return [self._fold(node, look)]
+        return [make("hr")] if tag == "hr" else None
+
+    def _box(self, node: Element, look: Look) -> list[Element] | None:
+        if not (style := box_style(node, background_colour(node), look.backdrop)):
+            return None
+        backdrop = declarations(style).get("background-color", look.backdrop)
+        blocks = trimmed(self.blocks_in(node, look._replace(backdrop=backdrop, highlight="")))
+        return boxed(blocks, style)
+
+    def _fold(self, node: Element, look: Look) -> Element:
+        summary = make("summary")
+        if (label := node.find("summary")) is not None:
+            remove(label)
+            fill_with_lines(summary, self.blocks_in(label, look))
+        if not (summary.text or len(summary)):
+            summary.text = DEFAULT_LABEL
+        details = make("details", summary, *trimmed(self.blocks_in(node, look)))
+        if node.get("open") is not None:
+            details.set("open", "")
+        return details
+
+    def _with_captions(self, figure: Element, look: Look) -> Element:
+        if figure.get(ROLE) == "image" and look.align and not figure.get(ALIGN):
+            figure.set(ALIGN, FLUSH_RIGHT if look.align == "right" else look.align)
+        for caption in [*figure.findall("figure/figcaption"), *figure.findall("figcaption")]:
+            blocks = trimmed(self.blocks_in(caption, Look(backdrop=look.backdrop)))
+            if blocks:
+                fill_with_lines(filled := make("figcaption"), blocks)
+                caption.addprevious(filled)
+            remove(caption)
+        return figure
+
+    def _anchor(self, node: Element) -> str:
+        """Editors give ids to everything. One is kept if it is a heading's, or a link needs it."""
+        if node.tag == "a":
+            # A link with an address keeps its id itself.
+            return node.get("name") or ("" if node.get("href") else node.get("id", ""))
+        name = node.get("id")
+        return name if name and (node.tag in HEADINGS or name in self._link_targets) else ""
