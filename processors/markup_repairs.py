@@ -5,7 +5,8 @@ from __future__ import annotations
 import html
 import re
 
-from processors.dom.tree import excerpt, xml_safe
+from processors.characters import xml_safe
+from processors.dom.tree import excerpt
 from processors.notes import Note, NoteKind
 
 OLD_PICTURE_TAG = NoteKind(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
+from processors.characters import xml_safe
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.tree import (
@@ -16,7 +17,6 @@ from processors.dom.tree import (
     select,
     text_of,
     with_class,
-    xml_safe,
 )
 
 _PLAYABLE = re.compile(r"\.(?:(?P<audio>mp3|m4a|wav|ogg|flac)|mp4|m4v|webm)$", re.I)

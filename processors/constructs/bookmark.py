@@ -6,10 +6,11 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from processors.characters import one_line, xml_safe
 from processors.constructs.old_addresses import is_own, new_address
 from processors.document import Document
 from processors.dom import tree, urls
-from processors.dom.tree import Element, excerpt, make, select, text_of, with_class, xml_safe
+from processors.dom.tree import Element, excerpt, make, select, text_of, with_class
 from processors.notes import NoteKind
 from processors.ports import AddressMap, FetchMetadata, PageMetadata
 
@@ -121,7 +122,7 @@ def _additions(bookmark: Element, saved: PageMetadata) -> list[Element]:
     # Pasting can strip the parts of their classes.
     is_unmarked_card = (
         saved.title
-        and _one_line(saved.title) in rest
+        and one_line(saved.title) in rest
         and len(rest) <= len(f"{saved.title} {saved.description} {saved.url}")
     )
     return [tree.move_content(bookmark, make("div"))] if rest and not is_unmarked_card else []
@@ -133,22 +134,18 @@ def _link(bookmark: Element, address: str) -> Element:
 
 
 def _card(page: PageMetadata, link: Element, host: str) -> Element:
-    link.text = _one_line(page.title) or _one_line(unquote(link.get("href", "")))
+    link.text = one_line(page.title) or one_line(unquote(link.get("href", "")))
     icon, picture = (
         xml_safe(each) if urls.is_web(each) else "" for each in (page.favicon_url, page.image_url)
     )
     card = make("div", make("p", link, role="card-title"), role="card")
-    if description := excerpt(_one_line(page.description), _DESCRIPTION_LENGTH):
+    if description := excerpt(one_line(page.description), _DESCRIPTION_LENGTH):
         card.append(make("p", description, role="card-description"))
     card.append(make("p", make("img", src=icon, role="card-icon") if icon else "", host, role="card-host"))
     if picture or icon:
         thumbnail = make("img", src=picture or icon, role="card-picture" if picture else "card-icon")
         card.append(make("p", thumbnail, role="card-thumbnail"))
     return card
-
-
-def _one_line(text: str) -> str:
-    return " ".join(xml_safe(text).split())
 
 
 def _are_unrelated(saved: str, fetched: str) -> bool:

@@ -49,7 +49,7 @@ _LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bbrush\s*:\s*|\bhighlight-source-)
 _MONOSPACE = re.compile("mono|consolas|menlo|monaco|courier|coding|fira code")
 _TOOLBAR_LENGTH = 30
 _ROWS = ("div", "p", "li", "tr", "pre")
-# Non-characters, which parsing has removed from the post.
+# Non-characters, which Unicode reserves for such use.
 _ROW_EDGE, _BREAK = "\ufdd0", "\ufdd1"
 
 

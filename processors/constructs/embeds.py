@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, quote
 
+from processors.characters import xml_safe
 from processors.constructs.providers import Embed, find_embed
 from processors.document import Document
 from processors.dom import urls
@@ -19,7 +20,6 @@ from processors.dom.tree import (
     select,
     unwrap,
     with_class,
-    xml_safe,
 )
 from processors.marks import DETAIL
 from processors.notes import NoteKind

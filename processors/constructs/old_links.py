@@ -6,11 +6,12 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from processors.characters import xml_safe
 from processors.constructs.old_addresses import absolute, is_own, new_address
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.brackets import substitute
-from processors.dom.tree import Element, make, text_of, xml_safe
+from processors.dom.tree import Element, make, text_of
 from processors.marks import ROLE
 from processors.ports import AddressMap
 

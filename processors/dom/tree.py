@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -14,11 +13,6 @@ Element: TypeAlias = etree._Element
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BLANKS = " \t\r\n\xa0\u3000\u200b\ufeff"
-_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
-
-
-def xml_safe(text: str) -> str:
-    return _ILLEGAL.sub("", text)
 
 
 def make(tag: str, *content: Element | str, role: str = "", **attributes: str) -> Element:
