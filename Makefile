@@ -3,13 +3,20 @@ BIN := .venv/bin
 READY := .venv/.installed
 CATALOGUES := $(patsubst %.po,%.mo,$(wildcard migrator/locales/*/LC_MESSAGES/*.po))
 
-.PHONY: demo test lint bench translations
+.PHONY: demo test test-lowest lint bench translations windows lock
 
 demo: $(CATALOGUES)
 	$(BIN)/tistory2wp migrate fixtures/sample-blog/sample-1-1 --site https://new.example --offline --out out
 
 test: $(CATALOGUES)
 	$(BIN)/pytest --numprocesses auto
+
+# The oldest release of each dependency that pyproject.toml allows. TESTS are arguments for pytest.
+test-lowest: $(CATALOGUES)
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .cache/lowest
+	$(BIN)/uv pip compile --quiet --resolution lowest-direct pyproject.toml > .cache/lowest/versions.txt
+	$(BIN)/uv pip install --quiet --python .cache/lowest --constraint .cache/lowest/versions.txt --editable '.[dev]'
+	.cache/lowest/bin/pytest $(or $(TESTS),--numprocesses auto)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -24,6 +31,13 @@ bench: $(READY)
 translations: $(READY)
 	$(BIN)/python -m tools.translations
 	$(MAKE) --no-print-directory $(CATALOGUES)
+
+windows: $(READY)
+	$(BIN)/python -m tools.windows.build "$(or $(WINDOWS_PYTHON),$(error Set WINDOWS_PYTHON; see docs/windows.md))"
+
+lock: $(READY)
+	$(BIN)/uv pip compile --quiet --upgrade --python-platform windows --python-version 3.11 --generate-hashes \
+		--no-annotate --custom-compile-command "make lock" --output-file tools/windows/requirements.txt pyproject.toml
 
 %.mo: %.po $(READY)
 	$(BIN)/pybabel --quiet compile --input-file $< --output-file $@
