@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from migrator.config.settings import FailedBookmarks, Settings
 from migrator.errors import PostError
 from migrator.files.post_files import FileFinder, PostFiles
 from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost
 from migrator.oldblog.answers import Answers
-from migrator.settings import FailedBookmarks, Settings
 from migrator.text import as_literal_html
 from processors.blocks.writer import write_blocks
 from processors.chain import ChainOptions, build_chain

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from migrator.model import Source
+from migrator.model import SourceFile
 
 PARTIAL_SUFFIX = ".part"
 
@@ -29,6 +29,6 @@ def write_text(path: Path, text: str) -> None:
         stream.write(text.encode("utf-8", "replace"))
 
 
-def write_source(path: Path, source: Source) -> None:
+def write_source(path: Path, source: SourceFile) -> None:
     with source.open() as content, whole_file(path) as stream:
         shutil.copyfileobj(content, stream)

@@ -67,6 +67,8 @@ def title_of(kind: NoteKind) -> str:
     return " ".join([first, *(_PROPER_NAMES.get(each, each.lower()) for each in rest)])
 
 
-def word(note: Note) -> str:
-    values = {name: word(value) if isinstance(value, Note) else value for name, value in note.values.items()}
+def note_text(note: Note) -> str:
+    values = {
+        name: note_text(value) if isinstance(value, Note) else value for name, value in note.values.items()
+    }
     return _(note.kind.message).format(**values)

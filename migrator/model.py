@@ -26,6 +26,16 @@ class Status(StrEnum):
     PUBLISH = "publish"
 
 
+class Outcome(StrEnum):
+    PLANNED = "planned"
+    WRITTEN = "written"
+    CREATED = "created"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
 class Visibility(StrEnum):
     PUBLIC = "public"
     PRIVATE = "private"
@@ -88,7 +98,7 @@ class PlannedPost:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceFile:
     """Bytes that can be read more than once, under the name that the author knew them by."""
 
     name: str
@@ -102,7 +112,7 @@ class MediaFile:
 
     name: str
     media_type: str
-    source: Source
+    source: SourceFile
 
     @property
     def is_picture(self) -> bool:

@@ -6,17 +6,16 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from migrator import log
-from migrator.backup import Backup
+from migrator.backup.reading import Backup
+from migrator.config.selection import Selection
 from migrator.convert import ConvertedPost, Converter
 from migrator.errors import PostError, UserError
 from migrator.i18n import _
-from migrator.model import GUESTBOOK_NUMBER, PlannedPost
-from migrator.plan import Plan, make_plan, with_guestbook
-from migrator.report.model import Outcome
+from migrator.inputs import Inputs
+from migrator.model import GUESTBOOK_NUMBER, Outcome, PlannedPost
+from migrator.plan.planning import Plan, make_plan, with_guestbook
 from migrator.report.recorder import Recorder
-from migrator.selection import Selection
-from migrator.sources import Sources
-from migrator.targets import Target
+from migrator.targets.target import Target
 from processors.notes import NoteKind
 
 CONVERSION_FAILED = NoteKind(
@@ -44,35 +43,35 @@ def select(backup: Backup, selection: Selection) -> set[int]:
     return {number for number in numbers if not selection or number in selection}
 
 
-def plan_run(sources: Sources, target: Target, site: str) -> Plan:
-    posts, settings = with_guestbook(sources.backup.posts, sources.answers), sources.settings
-    existing = target.existing(sources.blog, posts)
+def plan_run(inputs: Inputs, target: Target, site: str) -> Plan:
+    posts, settings = with_guestbook(inputs.backup.posts, inputs.answers), inputs.settings
+    existing = target.existing(inputs.blog, posts)
     return make_plan(
         posts,
-        sources.answers,
+        inputs.answers,
         existing,
         choice=settings.status,
-        blog=sources.blog,
+        blog=inputs.blog,
         old_addresses=settings.blog,
         site=site,
     )
 
 
-def carry_out(
-    sources: Sources,
+def deliver_posts(
+    inputs: Inputs,
     plan: Plan,
     selected: set[int],
     target: Target,
     recorder: Recorder,
     on_progress: Callable[[int, int], None],
 ) -> None:
-    for entry in sources.backup.left_out:
+    for entry in inputs.backup.left_out:
         if entry.number in selected:
             outcome = Outcome.FAILED if entry.is_damaged else Outcome.SKIPPED
             recorder.not_delivered(entry.number, entry.title, outcome, entry.note)
     posts = [planned for number, planned in plan.posts.items() if number in selected]
     total = len(recorder.posts) + len(posts)
-    converted = _convert_each(sources.converter(plan.addresses), posts, recorder)
+    converted = _convert_each(inputs.converter(plan.addresses), posts, recorder)
     with closing(target.deliver(plan, converted)) as deliveries:
         for delivery in deliveries:
             recorder.delivered(delivery, target.saved_path)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from migrator.cli.app import build_command
-from migrator.config import load_file
-from migrator.settings import Settings
+from migrator.config.loading import load_file
+from migrator.config.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]

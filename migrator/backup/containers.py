@@ -13,7 +13,7 @@ from typing import IO
 
 from migrator.errors import UserError
 from migrator.i18n import _
-from migrator.model import Source
+from migrator.model import SourceFile
 
 # What reading one member of a damaged zip can raise.
 READ_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError)
@@ -21,7 +21,7 @@ READ_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImpl
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 _SYSTEM_FILES = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini"})
 
-Member = tuple[tuple[str, ...], Source]
+Member = tuple[tuple[str, ...], SourceFile]
 _Listed = tuple[str, int, Callable[[], IO[bytes]]]
 
 
@@ -33,7 +33,7 @@ def list_members(path: Path, resources: ExitStack) -> Iterator[Member]:
     for name, size, opener in _in_folder(path) if path.is_dir() else _in_zip(_open_zip(path, resources)):
         parts = tuple(part for part in unicodedata.normalize("NFC", name).split("/") if part not in ("", "."))
         if parts and not any(map(_is_litter, parts)):
-            yield parts, Source(parts[-1], size, opener)
+            yield parts, SourceFile(parts[-1], size, opener)
 
 
 def _is_litter(part: str) -> bool:

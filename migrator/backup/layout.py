@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from migrator.backup.containers import Member
-from migrator.model import Source
+from migrator.model import SourceFile
 
 _NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 _BLOG_NAME = re.compile(r"([a-z0-9][a-z0-9-]*)-[1-9]-[1-9](?:-article.*|[ (._].*)?")
@@ -14,8 +14,8 @@ _FILE_FOLDERS = ("img", "file")
 
 @dataclass
 class PostFolder:
-    pages: list[Source] = field(default_factory=list)
-    files: dict[str, Source] = field(default_factory=dict)
+    pages: list[SourceFile] = field(default_factory=list)
+    files: dict[str, SourceFile] = field(default_factory=dict)
 
 
 @dataclass

@@ -27,8 +27,8 @@ def check(
 
     settings = options.read_settings(config, lang, backup=backup, site=site, user=user, to=to, out=out)
     if settings.backup:
-        with open_planned_site(settings, verbose=verbose) as (target, sources, plan):
-            show_forecast(target, sources, list(plan.posts.values()))
+        with open_planned_site(settings, verbose=verbose) as (target, inputs, plan):
+            show_forecast(target, inputs, list(plan.posts.values()))
     else:
         with open_site(settings) as opened:
             show_login(opened)

@@ -6,8 +6,8 @@ from typer import Exit, Option
 
 from migrator.cli import options
 from migrator.cli.migrate import Cards, Offline, Remote
+from migrator.config.selection import Selection
 from migrator.i18n import N_
-from migrator.selection import Selection
 
 HELP = N_(
     "Show how one post is converted, step by step.\n\n"

@@ -3,19 +3,19 @@
 import difflib
 import re
 
-from migrator.backup import open_backup
+from migrator.backup.reading import open_backup
 from migrator.cli.migration import PLACEHOLDER_SITE
 from migrator.cli.output import say
+from migrator.config.selection import Selection
+from migrator.config.settings import Settings
 from migrator.convert import Converter
 from migrator.errors import PostError
 from migrator.files.uploads import Uploads
-from migrator.i18n import _, word
+from migrator.i18n import _, note_text
+from migrator.inputs import open_inputs
 from migrator.model import PlannedPost
 from migrator.pipeline import plan_run, select
-from migrator.selection import Selection
-from migrator.settings import Settings
-from migrator.sources import open_sources
-from migrator.targets.wxr import WxrTarget
+from migrator.targets.wxr.wxr_target import WxrTarget
 from migrator.web.pace import Pacer
 from migrator.workspace import open_workspace
 from processors.document import Document, serialise
@@ -30,19 +30,19 @@ def explain_posts(settings: Settings, selection: Selection, *, verbose: bool) ->
         selected = select(backup, selection)
         with (
             open_workspace(settings.out, verbose=verbose) as workspace,
-            open_sources(backup, settings, workspace, Pacer(settings.rate_limit_per_worker)) as sources,
+            open_inputs(backup, settings, workspace, Pacer(settings.rate_limit_per_worker)) as inputs,
         ):
-            plan = plan_run(sources, WxrTarget(settings.out, workspace.db, site, settings, whole=False), site)
+            plan = plan_run(inputs, WxrTarget(settings.out, workspace.db, site, settings, whole=False), site)
             for entry in (entry for entry in backup.left_out if entry.number in selected):
-                say(f"#{entry.number} {word(entry.note)}")
+                say(f"#{entry.number} {note_text(entry.note)}")
                 failed |= entry.is_damaged
             for number in sorted(selected & plan.posts.keys()):
                 try:
                     _explain(
-                        sources.converter(plan.addresses), plan.posts[number], Uploads(settings.out, site)
+                        inputs.converter(plan.addresses), plan.posts[number], Uploads(settings.out, site)
                     )
                 except PostError as error:
-                    say(word(error.note))
+                    say(note_text(error.note))
                     failed = True
     return int(failed)
 
@@ -62,6 +62,6 @@ def _explain(converter: Converter, planned: PlannedPost, uploads: Uploads) -> No
     post = converter.convert(planned, show_change)
     say(f"\n== {_('Notes')}")
     for note in post.notes:
-        say(f"{note.kind.name}: {word(note)}")
+        say(f"{note.kind.name}: {note_text(note)}")
     say(f"\n== {_('Final markup')}")
     say(post.markup(lambda name: FileAddress(uploads.address_of(name))))

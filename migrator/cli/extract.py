@@ -9,9 +9,9 @@ from typer import Argument, Exit, Option
 
 from migrator.cli import options
 from migrator.cli.output import say, warn
+from migrator.config.settings import Settings
 from migrator.errors import UserError
 from migrator.i18n import N_, _
-from migrator.settings import Settings
 
 HELP = N_(
     "Print the main text of a web page, without menus, ads or comments.\n\n"

@@ -11,22 +11,22 @@ from typing import TypeVar
 
 from typer import Exit
 
-from migrator.addresses import blog_address, site_address
-from migrator.backup import open_backup
+from migrator.backup.reading import open_backup
 from migrator.cli.live import show_login
 from migrator.cli.login import open_site
 from migrator.cli.migration import run_migration
 from migrator.cli.options import read_settings
 from migrator.cli.output import agrees, ask, confirm, say
 from migrator.cli.shell import command_line
-from migrator.config import DEFAULT_FILE, load_settings
 from migrator.config.file import save_file
+from migrator.config.loading import DEFAULT_FILE, load_settings
+from migrator.config.selection import Selection
+from migrator.config.settings import Language, Route, Settings
+from migrator.config.typed_addresses import blog_address, site_address
 from migrator.config.values import typed_path
 from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.pipeline import Request
-from migrator.selection import Selection
-from migrator.settings import Language, Route, Settings
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from migrator.config import DEFAULT_FILE
+from migrator.config.loading import DEFAULT_FILE
 from migrator.i18n import LANGUAGES, system_language
 
 # Not parsed as TOML, so that a file with a mistake in it still has a language.

@@ -5,22 +5,22 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from migrator.afterwards.scope import posts_of_blog
-from migrator.backup import open_backup
+from migrator.backup.reading import open_backup
 from migrator.cli.login import open_site
 from migrator.cli.output import say, size, table
+from migrator.config.selection import Selection
+from migrator.config.settings import Settings
 from migrator.i18n import _
+from migrator.inputs import Inputs, open_inputs
 from migrator.model import KOREAN_TIME, PlannedPost
 from migrator.pipeline import Request, plan_run
-from migrator.plan import Plan
-from migrator.selection import Selection
-from migrator.settings import Settings
+from migrator.plan.planning import Plan
 from migrator.site.inventory import Inventory, Migrated
 from migrator.site.receipts import Receipts
 from migrator.site.site import Site
-from migrator.sources import Sources, open_sources
-from migrator.targets.live import LiveTarget
+from migrator.site.which_blog import posts_of_blog
 from migrator.targets.live.forecast import forecast
+from migrator.targets.live.live_target import LiveTarget
 from migrator.web.pace import Pacer
 from migrator.workspace import Workspace, open_workspace
 
@@ -53,8 +53,8 @@ def show_login(site: Site) -> None:
         say(_("WordPress removes maps and other frames from this user's posts. An Administrator keeps them."))
 
 
-def show_forecast(target: LiveTarget, sources: Sources, posts: Sequence[PlannedPost]) -> None:
-    coming = forecast(target.site, sources, posts, target.holdings)
+def show_forecast(target: LiveTarget, inputs: Inputs, posts: Sequence[PlannedPost]) -> None:
+    coming = forecast(target.site, inputs, posts, target.holdings)
     message = _(
         "To create: posts {new_posts}, categories {categories}, tags {tags}, comments {comments}, files "
         "{files}."
@@ -81,16 +81,16 @@ def show_forecast(target: LiveTarget, sources: Sources, posts: Sequence[PlannedP
 
 
 @contextmanager
-def open_planned_site(settings: Settings, *, verbose: bool) -> Iterator[tuple[LiveTarget, Sources, Plan]]:
+def open_planned_site(settings: Settings, *, verbose: bool) -> Iterator[tuple[LiveTarget, Inputs, Plan]]:
     """The plan for the whole backup, from stored answers alone: nothing but the site is contacted."""
     pacer = Pacer(settings.rate_limit_per_worker)
     with (
         open_backup(settings.backup) as backup,
         open_workspace(settings.out, verbose=verbose) as workspace,
         open_live_target(settings, Request(Selection()), workspace, settings.out, pacer) as target,
-        open_sources(backup, replace(settings, offline=True), workspace, pacer) as sources,
+        open_inputs(backup, replace(settings, offline=True), workspace, pacer) as inputs,
     ):
-        yield target, sources, plan_run(sources, target, target.site.url)
+        yield target, inputs, plan_run(inputs, target, target.site.url)
 
 
 @contextmanager

@@ -11,11 +11,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from migrator.cli.output import ask, warn
-from migrator.config import require_site
+from migrator.config.loading import require_site
+from migrator.config.settings import Settings
 from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.identity import digest
-from migrator.settings import Settings
 from migrator.site.connect import connect, require_safe_address
 from migrator.site.connection import Login
 from migrator.site.site import Site

@@ -5,9 +5,9 @@ from typing import Annotated
 from typer import Exit, Option
 
 from migrator.cli import options
+from migrator.config.selection import Selection
+from migrator.config.settings import Bookmarks, RemotePictures, Route, StatusChoice
 from migrator.i18n import N_
-from migrator.selection import Selection
-from migrator.settings import Bookmarks, RemotePictures, Route, StatusChoice
 
 HELP = N_(
     "Move the posts of a backup to WordPress.\n\n"

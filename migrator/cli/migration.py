@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from migrator.backup import open_backup
+from migrator.backup.reading import open_backup
 from migrator.cli import summary
 from migrator.cli.output import confirm, progress, say
 from migrator.cli.shell import commands
-from migrator.config import require_site
+from migrator.config.loading import require_site
+from migrator.config.settings import Route, Settings, StatusChoice
 from migrator.errors import RunStoppedError, UserError
 from migrator.i18n import _
-from migrator.model import GUESTBOOK_NUMBER, PlannedPost, Status
-from migrator.pipeline import Request, carry_out, plan_run, select
-from migrator.plan import Plan
-from migrator.redirects import write_redirects
-from migrator.report.model import Outcome, RunReport
+from migrator.inputs import open_inputs
+from migrator.model import GUESTBOOK_NUMBER, Outcome, PlannedPost, Status
+from migrator.pipeline import Request, deliver_posts, plan_run, select
+from migrator.plan.planning import Plan
+from migrator.redirects.folder import write_redirects
+from migrator.report.model import RunReport
 from migrator.report.recorder import Recorder
-from migrator.settings import Route, Settings, StatusChoice
-from migrator.sources import open_sources
-from migrator.targets import Target
 from migrator.targets.dry_run import DryRun
-from migrator.targets.wxr import WxrTarget
+from migrator.targets.target import Target
+from migrator.targets.wxr.wxr_target import WxrTarget
 from migrator.web.pace import Pacer
 from migrator.workspace import open_workspace
 from processors.notes import NoteKind
@@ -52,19 +52,17 @@ def run_migration(
             target = live = stack.enter_context(open_live_target(settings, request, workspace, folder, pacer))
         else:
             target = WxrTarget(folder, workspace.db, address, settings, whole=not request.selection)
-        sources = stack.enter_context(
-            open_sources(backup, settings, workspace, pacer, refresh=request.refresh)
-        )
+        inputs = stack.enter_context(open_inputs(backup, settings, workspace, pacer, refresh=request.refresh))
 
         with progress(_("Asking the old blog")) as advance:
-            notes = sources.ask_old_blog(selected, request.refresh, advance)
-        plan = plan_run(sources, target, address)
+            notes = inputs.ask_old_blog(selected, request.refresh, advance)
+        plan = plan_run(inputs, target, address)
         posts = [planned for number, planned in plan.posts.items() if number in selected]
         if request.selection and selected == {GUESTBOOK_NUMBER} and not posts:
             raise UserError(_("Number 0 is the guestbook, and none was read from the old blog."))
         summary.show_plan(posts, notes)
         if is_live:
-            show_forecast(live, sources, posts)
+            show_forecast(live, inputs, posts)
         if not request.dry_run:
             _get_consent(settings, posts, is_live=is_live, yes=yes)
 
@@ -73,8 +71,8 @@ def run_migration(
             with progress(
                 _("Sending posts") if is_live and not request.dry_run else _("Converting posts")
             ) as advance:
-                carry_out(
-                    sources, plan, selected, DryRun(target) if request.dry_run else target, recorder, advance
+                deliver_posts(
+                    inputs, plan, selected, DryRun(target) if request.dry_run else target, recorder, advance
                 )
         except (RunStoppedError, KeyboardInterrupt):
             if is_live:  # what was sent stays sent, while half-written import files are thrown away
@@ -82,9 +80,9 @@ def run_migration(
             raise
         report = recorder.finish(notes, complete=True)
         if not (request.dry_run or request.selection):
-            write_redirects(folder / "redirects", _public_posts(plan, report), sources.settings.blog, address)
+            write_redirects(folder / "redirects", _public_posts(plan, report), inputs.settings.blog, address)
 
-    summary.show_result(report, sources.metadata.fetch_times_ms if sources.metadata else (), verbose=verbose)
+    summary.show_result(report, inputs.metadata.fetch_times_ms if inputs.metadata else (), verbose=verbose)
     summary.show_next_steps(report, settings, config, folder, is_selection=bool(request.selection))
     return 1 if report.outcomes[Outcome.FAILED] else 0
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from migrator.config import load_settings
+from migrator.config.loading import load_settings
+from migrator.config.settings import Language, Route, Settings
 from migrator.i18n import N_, use_language
-from migrator.settings import Language, Route, Settings
 
 Backups = Annotated[
     list[Path] | None,

@@ -7,13 +7,13 @@ from typer import Exit, Option
 
 from migrator.cli import options
 from migrator.cli.output import confirm, say
+from migrator.config.selection import Selection
 from migrator.errors import UserError
 from migrator.i18n import N_, _
 from migrator.model import Status, Visibility
-from migrator.selection import Selection
 
 if TYPE_CHECKING:
-    from migrator.afterwards.publishing import Publication
+    from migrator.site.publication import Publication
 
 HELP = N_(
     "Make migrated drafts public, with their original dates.\n\nUse this instead of WordPress's bulk edit, "
@@ -46,11 +46,11 @@ def publish(
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
-    from migrator.afterwards.publishing import choose
     from migrator.cli.live import open_migrated_posts
     from migrator.cli.stages import run_stages
+    from migrator.inputs import stored_answers
+    from migrator.site.publication import choose
     from migrator.site.status import set_status
-    from migrator.sources import stored_answers
 
     settings = options.read_settings(config, lang, site=site, user=user, to=to, blog=blog, out=out)
     wanted, left_out = Selection.parse(post), Selection.parse(excepted)

@@ -18,7 +18,7 @@ def purge(
     config: options.Config = None,
     lang: options.Lang = None,
 ) -> None:
-    from migrator.backup import open_backup
+    from migrator.backup.reading import open_backup
     from migrator.links.backup_links import backup_links
     from migrator.links.metadata_store import MetadataStore
     from migrator.workspace import STATE_FILE, open_workspace

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 
-from migrator.config import load_file
+from migrator.config.loading import load_file
+from migrator.config.settings import Route, Settings
 from migrator.report.model import Commands
-from migrator.settings import Route, Settings
 
 _OF_A_MIGRATION = ("to", "site", "user", "blog", "out", "status", "bookmarks", "remote_pictures", "media_url")
 _OF_THE_SITE = ("site", "user", "out")

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from migrator.cli.output import say, size, table
 from migrator.cli.shell import command_line
-from migrator.i18n import N_, _, title_of, word
-from migrator.model import GUESTBOOK_NUMBER, PlannedPost, Status
-from migrator.report.model import Outcome, RunReport
-from migrator.settings import Settings
+from migrator.config.settings import Settings
+from migrator.i18n import N_, _, note_text, title_of
+from migrator.model import GUESTBOOK_NUMBER, Outcome, PlannedPost, Status
+from migrator.report.model import RunReport
 from processors.notes import Note
 
 _OUTCOMES = {
@@ -36,7 +36,7 @@ def numbers(values: Sequence[int], most: int = _NUMBERS_SHOWN) -> str:
 
 def show_plan(posts: Sequence[PlannedPost], notes: Sequence[Note]) -> None:
     for note in notes:
-        say(word(note))
+        say(note_text(note))
     counts = Counter(planned.status for planned in posts if planned.post.number != GUESTBOOK_NUMBER)
     message = _("Posts to move: {total} ({public} public, {private} private, {draft} as drafts).")
     public, private, draft = (counts[status] for status in _STATUSES)
@@ -67,7 +67,7 @@ def show_result(report: RunReport, fetch_times_ms: Sequence[float], *, verbose: 
     for post in report.posts:
         if post.outcome is Outcome.FAILED:
             message = _("Post {number} failed ({title}): {reason}")
-            say(message.format(number=post.number, title=post.title, reason=word(post.notes[0])))
+            say(message.format(number=post.number, title=post.title, reason=note_text(post.notes[0])))
     counts = Counter(post.outcome for post in report.posts if post.number != GUESTBOOK_NUMBER)
     outcomes = ", ".join(
         _(text).format(count=counts[each]) for each, text in _OUTCOMES.items() if counts[each]
@@ -99,7 +99,7 @@ def _show_notes(report: RunReport, *, verbose: bool) -> None:
         )
         say(f"{'!' if kind.needs_review else '-'} {heading}")
         for post, note in entries if verbose else entries[:1]:
-            say(f"    #{post.number} {word(note)}")
+            say(f"    #{post.number} {note_text(note)}")
 
 
 def show_next_steps(

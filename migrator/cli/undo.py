@@ -25,11 +25,11 @@ def undo(
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
-    from migrator.afterwards.removal import plan_removal
     from migrator.cli.live import open_migrated_posts, show_posts
     from migrator.cli.stages import run_stages
     from migrator.cli.summary import numbers
     from migrator.site.receipts import Receipts
+    from migrator.site.removal import plan_removal
 
     settings = options.read_settings(config, lang, site=site, user=user, to=to, blog=blog, out=out)
     with open_migrated_posts(settings, verbose=verbose) as (opened, workspace, inventory, copies):

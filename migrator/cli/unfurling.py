@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from migrator.backup import open_backup
+from migrator.backup.reading import open_backup
 from migrator.cli.extract import require_online, say_json
 from migrator.cli.output import progress, say, table, warn
+from migrator.config.settings import Settings
 from migrator.convert import chain_options
 from migrator.errors import UserError
 from migrator.i18n import _, ngettext
+from migrator.inputs import with_blog_addresses
 from migrator.links.backup_links import backup_links
 from migrator.links.metadata_store import Health, Link
 from migrator.links.unfurler import Unfurler
-from migrator.settings import Settings
-from migrator.sources import with_blog_addresses
 from migrator.web.address import web_address
 from migrator.web.client import WebClient
 from migrator.web.errors import InvalidAddressError

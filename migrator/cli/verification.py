@@ -2,32 +2,33 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from migrator.afterwards.verification import Verdict, Verifier, missed_old_paths, public_copies
 from migrator.cli.live import open_planned_site
 from migrator.cli.output import progress, say
-from migrator.i18n import _, word
+from migrator.compare.verifier import Verdict, Verifier, missed_old_paths, public_copies
+from migrator.config.settings import Settings
+from migrator.i18n import _, note_text
 from migrator.model import GUESTBOOK_NUMBER
-from migrator.plan import Plan, address_of_post
-from migrator.redirects import old_paths, write_redirects
-from migrator.settings import Settings
-from migrator.targets.live import LiveTarget
+from migrator.plan.planning import Plan, address_of_post
+from migrator.redirects.folder import write_redirects
+from migrator.redirects.old_addresses import old_paths
+from migrator.targets.live.live_target import LiveTarget
 
 _DIFFERENCES_SHOWN = 5
 
 
 def run_verification(settings: Settings, *, old_addresses: bool, verbose: bool) -> int:
     with (
-        open_planned_site(settings, verbose=verbose) as (target, sources, plan),
+        open_planned_site(settings, verbose=verbose) as (target, inputs, plan),
         ThreadPoolExecutor(settings.workers) as pool,
     ):
         verdicts = []
         with progress(_("Comparing posts")) as advance:
-            for verdict in Verifier(target.site, target.holdings, sources, plan, pool).verdicts():
+            for verdict in Verifier(target.site, target.holdings, inputs, plan, pool).verdicts():
                 verdicts.append(verdict)
                 advance(len(verdicts), len(plan.posts))
         verdicts += [
             Verdict(each.number, each.title, [each.note])
-            for each in sources.backup.left_out
+            for each in inputs.backup.left_out
             if each.is_damaged
         ]
         for verdict in sorted(verdicts, key=lambda each: each.number):
@@ -40,7 +41,7 @@ def run_verification(settings: Settings, *, old_addresses: bool, verbose: bool) 
                         url=item.url
                     )
                 )
-        misses = _check_old_addresses(target, plan, sources.settings, pool) if old_addresses else 0
+        misses = _check_old_addresses(target, plan, inputs.settings, pool) if old_addresses else 0
     posts = [verdict for verdict in verdicts if verdict.number != GUESTBOOK_NUMBER]
     say(
         _("{posts_arrived} of {posts} posts and {pictures_arrived} of {pictures} pictures arrived").format(
@@ -58,7 +59,7 @@ def _show_differences(verdict: Verdict, *, verbose: bool) -> None:
         say(_("Post {number} ({title}):").format(number=verdict.number, title=verdict.title))
     shown = verdict.differences if verbose else verdict.differences[:_DIFFERENCES_SHOWN]
     for difference in shown:
-        say(f"    {word(difference)}")
+        say(f"    {note_text(difference)}")
     if more := len(verdict.differences) - len(shown):
         say("    " + _("And {count} more; -v shows all.").format(count=more))
 

@@ -8,10 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from migrator.addresses import blog_address, folder_address, site_address
-from migrator.errors import UserError
-from migrator.i18n import _
-from migrator.settings import (
+from migrator.config.settings import (
     Bookmarks,
     FailedBookmarks,
     Language,
@@ -19,6 +16,9 @@ from migrator.settings import (
     Route,
     StatusChoice,
 )
+from migrator.config.typed_addresses import blog_address, folder_address, site_address
+from migrator.errors import UserError
+from migrator.i18n import _
 
 Reader = Callable[[Any], object]
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 import filetype
 
-from migrator.model import MediaFile, Source
+from migrator.model import MediaFile, SourceFile
 
 FOLDER = "tistory"
 HASH_IN_NAME = re.compile(r"t2w-([0-9a-f]{20})")
@@ -19,7 +19,7 @@ _RUNNABLE = re.compile(
 )
 
 
-def identify(source: Source) -> MediaFile:
+def identify(source: SourceFile) -> MediaFile:
     with source.open() as stream:
         head = stream.read(8192)
         digest = hashlib.sha256(head)

@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import cached_property
 from urllib.parse import unquote_to_bytes
 
-from migrator.backup import Backup
 from migrator.backup.containers import READ_ERRORS
+from migrator.backup.reading import Backup
 from migrator.files.kakao import is_kakao_file
 from migrator.files.location import location_patches, patched
 from migrator.files.naming import hash_of, identify, would_run
 from migrator.files.remote import RemoteFiles
-from migrator.model import MAX_FILE_BYTES, MediaFile, Source
+from migrator.model import MAX_FILE_BYTES, MediaFile, SourceFile
 from processors.notes import Note, NoteKind
 
 FILE_MISSING = NoteKind("FileMissing", "{name} is not in the backup, so the post goes without it.")
@@ -45,7 +45,7 @@ class FileFinder:
         self.remote = remote
         self._strip_location = strip_location
 
-    def load(self, source: Source) -> tuple[MediaFile, bool]:
+    def load(self, source: SourceFile) -> tuple[MediaFile, bool]:
         """The file as it will travel, and whether the original carries coordinates."""
         with source.open() as stream:
             patches = location_patches(stream)
@@ -70,8 +70,8 @@ class FileFinder:
         return file
 
     @cached_property
-    def _by_size(self) -> dict[int, list[Source]]:
-        sources: dict[int, list[Source]] = {}
+    def _by_size(self) -> dict[int, list[SourceFile]]:
+        sources: dict[int, list[SourceFile]] = {}
         for post in self.backup.posts:
             for source in self.backup.files(post.number):
                 sources.setdefault(source.size, []).append(source)
@@ -84,7 +84,7 @@ class PostFiles:
         self._number = number
         self._finder = finder
         self._notes: dict[str, list[Note]] = {}
-        self._used: set[Source] = set()
+        self._used: set[SourceFile] = set()
         self._with_location: set[str] = set()
 
     def take(self, address: str, *, embedded: bool) -> str | None:
@@ -95,7 +95,7 @@ class PostFiles:
         if address not in self.by_address:
             notes = self._notes[address] = []
             found = self._locate(address, embedded, cover)
-            if isinstance(found, Source):
+            if isinstance(found, SourceFile):
                 self._used.add(found)
                 notes.extend(self._load(address, found))
             elif found:
@@ -112,14 +112,14 @@ class PostFiles:
             notes.append(self._finder.location_note(len(self._with_location)))
         return notes
 
-    def _locate(self, address: str, embedded: bool, cover: bool) -> Source | Note | None:
+    def _locate(self, address: str, embedded: bool, cover: bool) -> SourceFile | Note | None:
         if _WEB_ADDRESS.match(address):
             return self._finder.remote.get(address, embedded=embedded, cover=cover)
         if address.lstrip()[:5].lower() == "data:":
             return _inline(address)
         return self._finder.backup.find_file(self._number, address) or FILE_MISSING(name=address)
 
-    def _load(self, address: str, source: Source) -> list[Note]:
+    def _load(self, address: str, source: SourceFile) -> list[Note]:
         if source.size > MAX_FILE_BYTES:
             return [FILE_TOO_LARGE(name=source.name)]
         if not source.size:
@@ -136,11 +136,11 @@ class PostFiles:
         )
 
 
-def _inline(address: str) -> Source | Note:
+def _inline(address: str) -> SourceFile | Note:
     header, _comma, payload = address.strip().partition(",")
     data = unquote_to_bytes(payload)
     try:
         content = b64decode(data + b"==") if header.lower().endswith(";base64") else data
     except ValueError:
         return FILE_UNREADABLE(name=header[:40])
-    return Source("inline", len(content), lambda: io.BytesIO(content))
+    return SourceFile("inline", len(content), lambda: io.BytesIO(content))

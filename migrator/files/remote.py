@@ -15,10 +15,10 @@ from urllib.parse import unquote, urlsplit
 import filetype
 
 from migrator import log
+from migrator.config.settings import RemotePictures
 from migrator.files.kakao import is_kakao_file
 from migrator.files.thumbs import original_of
-from migrator.model import MAX_FILE_BYTES, Source
-from migrator.settings import RemotePictures
+from migrator.model import MAX_FILE_BYTES, SourceFile
 from migrator.web.address import web_address
 from migrator.web.errors import FetchError, FetchTimeoutError, RateLimitedError, status_error
 from processors.notes import Note, NoteKind
@@ -53,7 +53,7 @@ class RemoteFiles:
         self._timeouts = Counter[str]()
         self._busy_hosts: set[str] = set()
 
-    def get(self, url: str, *, embedded: bool, cover: bool = False) -> Source | Note | None:
+    def get(self, url: str, *, embedded: bool, cover: bool = False) -> SourceFile | Note | None:
         """None if the file is not to be fetched; a note if it could not be."""
         is_media = embedded or cover
         any_host = cover or (embedded and self._choice is RemotePictures.ALL)
@@ -77,12 +77,12 @@ class RemoteFiles:
     def _path(self, key: str) -> Path:
         return self._folder / hashlib.sha256(key.encode()).hexdigest()[:32]
 
-    def _cached(self, key: str) -> Source | None:
+    def _cached(self, key: str) -> SourceFile | None:
         row = self._db.execute("SELECT file FROM remote_files WHERE url = ?", (key,)).fetchone()
         path = self._path(key)
         if row is None or not path.is_file():
             return None
-        return Source(row[0], path.stat().st_size, lambda: path.open("rb"))
+        return SourceFile(row[0], path.stat().st_size, lambda: path.open("rb"))
 
     def _fetch(self, client: WebClient, address: str, key: str, is_media: bool) -> Note | None:
         self._folder.mkdir(parents=True, exist_ok=True)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from migrator.backup import Backup
+from migrator.backup.reading import Backup
 from migrator.errors import PostError
 from migrator.links.metadata_fetcher import link_key
 from processors.chain import ChainOptions

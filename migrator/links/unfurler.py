@@ -9,9 +9,9 @@ from functools import partial
 from typing import Self
 
 from migrator import log
+from migrator.config.settings import Settings
 from migrator.links.metadata_fetcher import Attempt, MetadataFetcher, link_key
 from migrator.links.metadata_store import Link, MetadataStore
-from migrator.settings import Settings
 from migrator.web.address import host_and_port
 from migrator.web.background import Workers
 from migrator.web.client import WebClient

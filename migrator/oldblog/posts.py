@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from migrator import log
-from migrator.backup import Backup
+from migrator.backup.reading import Backup
 from migrator.errors import PostError
 from migrator.model import Post, PostType
 from migrator.oldblog.answers import Answers

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import count
 
 from migrator import log
-from migrator.backup import Backup
+from migrator.backup.reading import Backup
 from migrator.model import GUESTBOOK_NUMBER, Post
 from migrator.oldblog.answers import Answers
 from migrator.oldblog.comments import UnknownShapeError, read_thread

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
 
-from migrator.addresses import is_loopback
+from migrator.config.typed_addresses import is_loopback
 from migrator.web.client import MAX_PAGE_BYTES, WebClient
 from migrator.web.errors import status_error
 from migrator.web.reply import Reply

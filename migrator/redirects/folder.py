@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from migrator.disk import write_text
 from migrator.model import PlannedPost
-from migrator.redirects.addresses import OldAddress, old_addresses
 from migrator.redirects.notice import moved_notice
+from migrator.redirects.old_addresses import OldAddress, old_addresses
 from migrator.redirects.rules import apache_rules, nginx_map, redirection_csv
 
 _FORMATS = {"redirection.csv": redirection_csv, "apache.htaccess": apache_rules, "nginx.conf": nginx_map}

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 from migrator.disk import write_text
-from migrator.i18n import word
-from migrator.model import GUESTBOOK_NUMBER
-from migrator.report.model import Outcome, PostReport, RunReport
+from migrator.i18n import note_text
+from migrator.model import GUESTBOOK_NUMBER, Outcome
+from migrator.report.model import PostReport, RunReport
 from processors.notes import Note
 
 VERSION = 1
@@ -49,4 +49,4 @@ def _post(post: PostReport) -> dict[str, object]:
 
 
 def _note(note: Note) -> dict[str, str]:
-    return {"kind": note.kind.name, "message": word(note)}
+    return {"kind": note.kind.name, "message": note_text(note)}

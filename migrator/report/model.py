@@ -6,20 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 
-from migrator.model import Visibility
+from migrator.model import Outcome, Visibility
 from processors.notes import Note, NoteKind
-
-
-class Outcome(StrEnum):
-    PLANNED = "planned"
-    WRITTEN = "written"
-    CREATED = "created"
-    UPDATED = "updated"
-    UNCHANGED = "unchanged"
-    SKIPPED = "skipped"
-    FAILED = "failed"
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from secrets import token_hex
 
-from migrator.i18n import title_of, word
-from migrator.model import GUESTBOOK_NUMBER, Status
-from migrator.report.model import Commands, Outcome, PostReport, RunReport
+from migrator.i18n import note_text, title_of
+from migrator.model import GUESTBOOK_NUMBER, Outcome, Status
+from migrator.report.model import Commands, PostReport, RunReport
 from migrator.report.rendering import label, write_page
 from processors.notes import Note, NoteKind
 
@@ -63,7 +63,7 @@ def _row(post: PostReport, report: RunReport) -> dict[str, object]:
         "title": post.title,
         "date": post.date and post.date.date().isoformat(),
         "states": [[state, label(state)] for state in (post.status, post.outcome) if state],
-        "notes": [[note.kind.name, word(note), note.kind.needs_review] for note in post.notes],
+        "notes": [[note.kind.name, note_text(note), note.kind.needs_review] for note in post.notes],
         "preview": post.has_preview and f"preview/{post.number}.html",
         "old": report.blog and _web_address(f"{report.blog.rstrip('/')}/{old_path}"),
         "new": is_on_site and _web_address(post.url),

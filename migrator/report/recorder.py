@@ -5,13 +5,13 @@ from pathlib import Path
 
 from migrator import log
 from migrator.files.post_files import STILL_ON_KAKAO
-from migrator.model import MediaFile
-from migrator.plan import Plan, address_of_post
+from migrator.model import MediaFile, Outcome
+from migrator.plan.planning import Plan, address_of_post
 from migrator.report.json_file import write_report_json
-from migrator.report.model import Commands, Outcome, PostReport, RunReport
+from migrator.report.model import Commands, PostReport, RunReport
 from migrator.report.page import write_report_page
 from migrator.report.preview import Preview
-from migrator.targets import Delivery
+from migrator.targets.target import Delivery
 from processors.notes import Note
 
 

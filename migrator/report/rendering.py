@@ -6,8 +6,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from migrator.disk import write_text
-from migrator.i18n import N_, _, current_language, ngettext, title_of, word
-from migrator.report.model import Outcome
+from migrator.i18n import N_, _, current_language, ngettext, note_text, title_of
+from migrator.model import Outcome
 
 _HERE = Path(__file__).parent
 
@@ -58,6 +58,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(gettext=_, ngettext=ngettext, static=static)
-    environment.filters.update(word=word, title_of=title_of, label=label, in_single_quotes=_in_single_quotes)
+    environment.filters.update(
+        note_text=note_text, title_of=title_of, label=label, in_single_quotes=_in_single_quotes
+    )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

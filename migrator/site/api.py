@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import Protocol, TypedDict, TypeVar
 from urllib.parse import urljoin
 
+from migrator.config.settings import Route
 from migrator.model import Comment, MediaFile, PostType
 from migrator.plan.terms import Taxonomy
-from migrator.settings import Route
 
 T = TypeVar("T")
 Page = tuple[list[T], bool]

@@ -7,14 +7,14 @@ from functools import partial
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from migrator.addresses import is_loopback, site_address
+from migrator.config.settings import Route, Settings
+from migrator.config.typed_addresses import is_loopback, site_address
 from migrator.errors import RunStoppedError, UserError
 from migrator.i18n import _
-from migrator.settings import Route, Settings
 from migrator.site.connection import Connection, Login
 from migrator.site.errors import CertificateError, RedirectedError, RejectedError, SiteError
 from migrator.site.rest import RestApi
-from migrator.site.retry import persist
+from migrator.site.retry import retrying
 from migrator.site.site import Site
 from migrator.web.pace import Pacer
 
@@ -77,7 +77,7 @@ def _by_either_route(connection: Connection, route: Route | None) -> Site:
 
 
 def _briefly(connection: Connection, action: Callable[[], T]) -> T:
-    return persist(connection, action, retries=3)
+    return retrying(connection, action, retries=3)
 
 
 def _by_rest(connection: Connection) -> Site:

@@ -13,7 +13,7 @@ import requests
 from requests.adapters import HTTPAdapter
 
 from migrator import __version__
-from migrator.addresses import is_loopback
+from migrator.config.typed_addresses import is_loopback
 from migrator.errors import RunStoppedError
 from migrator.i18n import _
 from migrator.site.errors import BlockedError, CertificateError, RedirectedError, SiteError, TransientError

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.model import Post, PostType, Status
-from migrator.plan import Existing
+from migrator.plan.planning import Existing
 from migrator.plan.terms import Term
 from migrator.site.errors import RejectedError
 from migrator.site.inventory import Inventory, Listed, Migrated

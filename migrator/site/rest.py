@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import unquote
 
-from migrator.model import Comment, MediaFile, PostType, Source
+from migrator.config.settings import Route
+from migrator.model import Comment, MediaFile, PostType, SourceFile
 from migrator.plan.slugs import encoded
 from migrator.plan.terms import Taxonomy
-from migrator.settings import Route
 from migrator.site.api import STATUSES, Account, Page, PostFields, SiteComment, SiteMedia, SitePost, SiteTerm
 from migrator.site.connection import Connection, retry_after
 from migrator.site.errors import BlockedError, RejectedError, TransientError
@@ -183,7 +183,7 @@ class RestApi:
 class _Streamed:
     """A request body that is read as it is sent, yet has the Content-Length that PHP needs."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source = source
 
     def __len__(self) -> int:

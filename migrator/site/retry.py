@@ -15,7 +15,7 @@ PAUSES: Sequence[float] = (0.25, 0.5, 1, 2, 4, 8)
 _MOST_SECONDS = 130
 
 
-def persist(
+def retrying(
     connection: Connection,
     action: Callable[[], T],
     find: Callable[[], T | None] = lambda: None,

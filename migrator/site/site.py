@@ -13,7 +13,7 @@ from migrator.plan.terms import Taxonomy
 from migrator.site.api import Account, Page, PostFields, SiteApi, SiteComment, SiteMedia, SitePost, SiteTerm
 from migrator.site.connection import Connection
 from migrator.site.errors import RejectedError, SiteError
-from migrator.site.retry import persist
+from migrator.site.retry import retrying
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ class Site:
 
     def is_up(self) -> bool:
         try:
-            persist(self.connection, self.api.account, retries=2)
+            retrying(self.connection, self.api.account, retries=2)
         except SiteError:
             return False
         return True
@@ -51,17 +51,17 @@ class Site:
             yield from self._all(partial(self.api.list_public_slugs, post_type))
 
     def post(self, post_type: PostType, post_id: int) -> SitePost:
-        return persist(self.connection, partial(self.api.get_post, post_type, post_id))
+        return retrying(self.connection, partial(self.api.get_post, post_type, post_id))
 
     def create_unfinished(self, post_type: PostType, marker: Marker, fields: PostFields) -> SitePost:
         def find() -> SitePost | None:
             same = (post for post in self.posts(UNFINISHED) if Marker.read(post.content) == marker)
             return next((post for post in same if post.status != "trash"), None)
 
-        return persist(self.connection, partial(self.api.create_post, post_type, marker.post, fields), find)
+        return retrying(self.connection, partial(self.api.create_post, post_type, marker.post, fields), find)
 
     def update(self, post_type: PostType, post_id: int, fields: PostFields) -> SitePost:
-        return persist(self.connection, partial(self.api.update_post, post_type, post_id, fields))
+        return retrying(self.connection, partial(self.api.update_post, post_type, post_id, fields))
 
     def trash(self, post_type: PostType, post_id: int) -> None:
         self._remove(partial(self.api.trash_post, post_type, post_id))
@@ -76,13 +76,13 @@ class Site:
 
     def upload(self, file: MediaFile, parent_id: int) -> SiteMedia:
         def find() -> SiteMedia | None:
-            found = persist(self.connection, partial(self.api.search_media, file.name.rpartition(".")[0]))
+            found = retrying(self.connection, partial(self.api.search_media, file.name.rpartition(".")[0]))
             return next((item for item in found if hash_of(item.url) == hash_of(file.name)), None)
 
-        return persist(self.connection, partial(self.api.upload, file, parent_id), find)
+        return retrying(self.connection, partial(self.api.upload, file, parent_id), find)
 
     def attach(self, media_id: int, parent_id: int) -> None:
-        persist(self.connection, partial(self.api.attach, media_id, parent_id))
+        retrying(self.connection, partial(self.api.attach, media_id, parent_id))
 
     def delete_media(self, media_id: int) -> None:
         self._remove(partial(self.api.delete_media, media_id))
@@ -95,7 +95,7 @@ class Site:
             return next((term.id for term in self.terms(taxonomy) if term.slug == slug), None)
 
         try:
-            return persist(
+            return retrying(
                 self.connection, partial(self.api.create_term, taxonomy, name, slug, parent_id), find
             )
         except RejectedError:
@@ -113,21 +113,21 @@ class Site:
         self, post_id: int, comment: Comment, parent_id: int, found: SiteComment | None
     ) -> int:
         create = partial(self.api.create_comment, post_id, comment, parent_id)
-        made = found or persist(self.connection, create, lambda: self.comments(post_id).get(comment.email))
+        made = found or retrying(self.connection, create, lambda: self.comments(post_id).get(comment.email))
         if not made.is_complete:
-            persist(self.connection, partial(self.api.complete_comment, made.id, comment))
+            retrying(self.connection, partial(self.api.complete_comment, made.id, comment))
         return made.id
 
     def _all(self, list_page: Callable[[int], Page[T]]) -> Iterator[T]:
         for page in count(1):
-            records, more = persist(self.connection, partial(list_page, page))
+            records, more = retrying(self.connection, partial(list_page, page))
             yield from records
             if not more:
                 return
 
     def _remove(self, action: Callable[[], None]) -> None:
         try:
-            persist(self.connection, action)
+            retrying(self.connection, action)
         except RejectedError as error:
             if error.status not in _ALREADY_GONE:
                 raise

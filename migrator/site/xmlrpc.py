@@ -11,10 +11,10 @@ from xmlrpc.client import Binary, DateTime, Fault, ResponseError, loads
 from wordpress_xmlrpc import Client
 from wordpress_xmlrpc.methods import comments, media, options, posts, taxonomies, users
 
+from migrator.config.settings import Route
 from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PostType
 from migrator.plan.slugs import encoded
 from migrator.plan.terms import Taxonomy
-from migrator.settings import Route
 from migrator.site.api import STATUSES, Account, Page, PostFields, SiteComment, SiteMedia, SitePost, SiteTerm
 from migrator.site.connection import Connection
 from migrator.site.errors import RejectedError

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from migrator.convert import ConvertedPost
-from migrator.model import MediaFile, Post
-from migrator.plan import Existing, Plan
-from migrator.report.model import Outcome
-from migrator.targets import Delivery, Target
+from migrator.model import MediaFile, Outcome, Post
+from migrator.plan.planning import Existing, Plan
+from migrator.targets.target import Delivery, Target
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, urljoin, urlsplit
 
-from migrator.addresses import DEFAULT_PORTS
+from migrator.config.typed_addresses import DEFAULT_PORTS
 from migrator.web.errors import InvalidAddressError
 
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")

@@ -11,7 +11,7 @@ import requests
 import urllib3
 from requests.cookies import RequestsCookieJar
 
-from migrator.settings import Settings
+from migrator.config.settings import Settings
 from migrator.web.address import web_address
 from migrator.web.deadline import Deadline
 from migrator.web.errors import (

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import ClassVar
 
-from migrator.i18n import word
+from migrator.i18n import note_text
 from processors.notes import Note, NoteKind
 
 _LONGEST_SHOWN_ADDRESS = 200
@@ -45,7 +45,7 @@ class FetchError(Exception):
 
     @property
     def message(self) -> str:
-        return word(self.note)
+        return note_text(self.note)
 
     def __str__(self) -> str:
         return self.message

@@ -7,11 +7,11 @@ from migrator.errors import UserError
 from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import would_run
 from migrator.i18n import _
+from migrator.inputs import Inputs
 from migrator.model import PlannedPost, PostType
 from migrator.plan.terms import Taxonomy, needed_by
 from migrator.site.holdings import Holdings
 from migrator.site.site import Site
-from migrator.sources import Sources
 
 _WITH_THUMBNAILS = 2  # WordPress keeps several smaller copies of each picture
 
@@ -34,7 +34,7 @@ class Forecast:
 
 def forecast(
     site: Site,
-    sources: Sources,
+    inputs: Inputs,
     posts: Sequence[PlannedPost],
     holdings: Holdings,
 ) -> Forecast:
@@ -43,8 +43,8 @@ def forecast(
     new = [planned.post for planned in posts if planned.post.number not in done]
     terms = {key for post in new for key in needed_by(post) if key not in terms_on_site}
     categories = sum(key.taxonomy is Taxonomy.CATEGORY for key in terms)
-    comments = {planned.post.number: len(sources.answers.comments(planned.post.number)) for planned in posts}
-    files = [source for post in new for source in sources.backup.files(post.number)]
+    comments = {planned.post.number: len(inputs.answers.comments(planned.post.number)) for planned in posts}
+    files = [source for post in new for source in inputs.backup.files(post.number)]
     needs = {
         "manage_categories": (categories, _("create categories")),
         "publish_pages": (any(planned.post.type is PostType.PAGE for planned in posts), _("create pages")),

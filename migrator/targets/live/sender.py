@@ -11,19 +11,18 @@ from migrator.convert import ConvertedPost
 from migrator.files.naming import hash_of, upload_path
 from migrator.files.uploads import Uploads
 from migrator.identity import Marker, fingerprint
-from migrator.model import MediaFile, Status
-from migrator.report.model import Outcome
+from migrator.model import MediaFile, Outcome, Status
 from migrator.site.api import PostFields, SitePost
 from migrator.site.inventory import Migrated
 from migrator.site.receipts import Receipt
 from migrator.site.site import Site
 from migrator.site.status import EXPOSED, is_exposed, set_status
-from migrator.targets import Delivery
 from migrator.targets.live import notes as told
 from migrator.targets.live.comments import send_comments
 from migrator.targets.live.library import Library, Refusal
 from migrator.targets.live.revision import Revision
 from migrator.targets.live.terms import Terms
+from migrator.targets.target import Delivery
 from processors.blocks.writer import write_blocks
 from processors.document import parse
 from processors.notes import Note, NoteKind

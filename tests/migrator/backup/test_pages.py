@@ -2,7 +2,7 @@ import html
 
 import pytest
 
-from migrator.backup import page
+from migrator.backup import post_file
 from tests.support.backups import Entry, members, write_backup, write_zip
 from tests.support.runs import content, field, items, migrate, notes, outcomes
 
@@ -73,7 +73,7 @@ def test_nothing_is_cut_off_below_the_depth_limit():
 
 
 def test_an_oversize_page_is_refused():
-    migrate(write_backup(Entry(1, " " * page.MAX_PAGE_BYTES), Entry(2)), code=1)
+    migrate(write_backup(Entry(1, " " * post_file.MAX_PAGE_BYTES), Entry(2)), code=1)
     assert "PostTooLarge" in notes(1) and list(items()) == [2]
 
 

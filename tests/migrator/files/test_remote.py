@@ -4,10 +4,10 @@ from urllib.parse import quote
 
 import pytest
 
+from migrator.config.settings import RemotePictures
 from migrator.files import remote
 from migrator.files.remote import RemoteFiles
-from migrator.i18n import word
-from migrator.settings import RemotePictures
+from migrator.i18n import note_text
 from migrator.store import open_store
 from migrator.web.client import WebClient
 from tests.support.backups import picture
@@ -117,7 +117,7 @@ def test_a_failure_is_a_note_is_not_repeated_and_leaves_no_file(
     requests_mock.get(SIGNED, **reply)
     files = new_run()
     for _ in range(2):
-        message = word(files.get(SIGNED, embedded=embedded))
+        message = note_text(files.get(SIGNED, embedded=embedded))
         assert reason in message and "signature" not in message
     assert requests_mock.call_count == 1
     assert not list(FOLDER.iterdir())
@@ -125,14 +125,14 @@ def test_a_failure_is_a_note_is_not_repeated_and_leaves_no_file(
 
 def test_a_download_that_breaks_off_is_not_kept(new_run, web):
     url = web.serve("/a.png", PICTURE, headers={"Content-Length": len(PICTURE) + 10})
-    assert "connection broke" in word(new_run(RemotePictures.ALL).get(url, embedded=True))
+    assert "connection broke" in note_text(new_run(RemotePictures.ALL).get(url, embedded=True))
     assert not list(FOLDER.iterdir())
 
 
 def test_a_host_is_left_alone_after_a_429(new_run, web):
     web.serve("*", status=429)
     files = new_run(RemotePictures.ALL)
-    assert all("pause" in word(files.get(f"{web.url}/{n}.png", embedded=True)) for n in range(4))
+    assert all("pause" in note_text(files.get(f"{web.url}/{n}.png", embedded=True)) for n in range(4))
     assert len(web.requests) == 1
 
 
@@ -140,5 +140,5 @@ def test_a_host_is_left_alone_after_two_time_outs(new_run, web, monkeypatch):
     monkeypatch.setattr(remote, "PICTURE_SECONDS", 0.3)
     web.route("*", lambda _: web.stopping.wait())
     files = new_run(RemotePictures.ALL)
-    assert all("too long" in word(files.get(f"{web.url}/{n}.png", embedded=True)) for n in range(5))
+    assert all("too long" in note_text(files.get(f"{web.url}/{n}.png", embedded=True)) for n in range(5))
     assert len(web.requests) == 2

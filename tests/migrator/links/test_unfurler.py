@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from migrator.i18n import word
+from migrator.config.settings import Settings
+from migrator.i18n import note_text
 from migrator.links.unfurler import Unfurler
 from migrator.log import logging_to
-from migrator.settings import Settings
 from migrator.store import open_store
 from migrator.web.client import WebClient
 from tests.support.web import WebServer
@@ -67,7 +67,7 @@ def test_a_failure_reads_the_same_from_the_store(new_run, web, answer, kind, sta
     fresh = new_run().fetch(url)
     web.requests.clear()
     assert (fresh.error.kind.name, fresh.status_code) == (kind, status)
-    assert url in word(fresh.error)
+    assert url in note_text(fresh.error)
     assert (new_run().fetch(url), web.requests) == (fresh, [])
 
 
@@ -130,7 +130,7 @@ def test_a_refused_redirect_is_remembered(new_run, web):
     with WebServer() as inner:
         url = web.serve("/", status=302, headers={"Location": inner.url})
         for _ in range(2):
-            assert "--refresh" in word(new_run(allow_hosts=(web.host,)).fetch(url).error)
+            assert "--refresh" in note_text(new_run(allow_hosts=(web.host,)).fetch(url).error)
     assert (web.hits("/"), inner.requests) == (1, [])
 
 
@@ -162,7 +162,7 @@ def test_a_short_link_is_not_followed_to_an_affiliate(new_run, requests_mock):
     requests_mock.get(
         "https://short.example/a", status_code=301, headers={"Location": "https://shop.example/me"}
     )
-    assert "affiliate" in word(
+    assert "affiliate" in note_text(
         new_run(extra_affiliate_hosts=("shop.example",)).fetch("//short.example/a").error
     )
     assert {request.hostname for request in requests_mock.request_history} == {"short.example"}

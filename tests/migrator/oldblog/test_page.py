@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from migrator.backup import open_backup
+from migrator.backup.reading import open_backup
 from migrator.oldblog.page import read_page
 from migrator.web.reply import Reply
 from tests.support.backups import Entry, figure, picture, write_backup

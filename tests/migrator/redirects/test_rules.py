@@ -17,7 +17,8 @@ from migrator.model import (
     Status,
     Visibility,
 )
-from migrator.redirects import old_paths, write_redirects
+from migrator.redirects.folder import write_redirects
+from migrator.redirects.old_addresses import old_paths
 from tests.support.browser import PHONE
 from tests.support.servers import apache, nginx
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from migrator.i18n import use_language
-from migrator.model import Visibility
-from migrator.report.model import Commands, Outcome, PostReport, RunReport
+from migrator.model import Outcome, Visibility
+from migrator.report.model import Commands, PostReport, RunReport
 from migrator.report.page import write_report_page
 from migrator.report.preview import Preview
 from processors.notes import NoteKind

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from migrator.model import MediaFile, Source
-from migrator.report.model import Commands, Outcome, PostReport
+from migrator.model import MediaFile, Outcome, SourceFile
+from migrator.report.model import Commands, PostReport
 from migrator.report.preview import Preview
 from processors.notes import NoteKind
 from tests.support.backups import picture
@@ -45,7 +45,7 @@ LOADERS = [
 
 def media(name="a-1234.png", data=None):
     data = data or picture(1)
-    return MediaFile(name, "image/png", Source(name, len(data), lambda: io.BytesIO(data)))
+    return MediaFile(name, "image/png", SourceFile(name, len(data), lambda: io.BytesIO(data)))
 
 
 def write(original="", result="", files=None, post=POST, on_disk=lambda file: None):

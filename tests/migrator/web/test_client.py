@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from migrator.settings import Settings
+from migrator.config.settings import Settings
 from migrator.web import errors
 from migrator.web.client import WebClient
 from migrator.web.pace import Pacer

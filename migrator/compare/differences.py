@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from migrator.afterwards.visible import Visible
+from migrator.compare.visible import Visible
 from migrator.files.naming import hash_of
 from migrator.model import KOREAN_TIME, PlannedPost, Status
 from migrator.plan.terms import TermKey, assigned_to

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from migrator.config.selection import Selection
 from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.model import Status, Visibility
 from migrator.oldblog.answers import Answers
-from migrator.selection import Selection
 from migrator.site.inventory import Migrated
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from migrator.backup.containers import READ_ERRORS
 from migrator.errors import PostError
-from migrator.model import KOREAN_TIME, Post, PostType, Source
+from migrator.model import KOREAN_TIME, Post, PostType, SourceFile
 from migrator.text import one_line
 from processors.notes import Note, NoteKind
 
@@ -41,13 +41,13 @@ _BODY_END = re.compile(r"</div>\s*(?:<br\s*/?>\s*)?\Z")
 
 
 @dataclass(frozen=True)
-class Page:
+class PostFile:
     post: Post
     body: str
     notes: tuple[Note, ...]
 
 
-def read_page(number: int, source: Source) -> Page:
+def read_post_file(number: int, source: SourceFile) -> PostFile:
     text = _read(source)
     title_start = text.find(_TITLE_START)
     title_end = _TITLE_END.search(text, title_start + 1)
@@ -70,10 +70,10 @@ def read_page(number: int, source: Source) -> Page:
     )
     notes = [PAGE_CUT_SHORT()] if tags is None else []
     notes += [BROKEN_CHARACTERS()] if "\ufffd" in text else []
-    return Page(post, body.strip(), tuple(notes))
+    return PostFile(post, body.strip(), tuple(notes))
 
 
-def _read(source: Source) -> str:
+def _read(source: SourceFile) -> str:
     if source.size > MAX_PAGE_BYTES:
         raise PostError(POST_TOO_LARGE())
     try:
@@ -102,7 +102,7 @@ def _category(header: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in label.split("/", 1) if name.strip())
 
 
-def _date(header: str, source: Source) -> datetime:
+def _date(header: str, source: SourceFile) -> datetime:
     found = _DATE.search(header)
     try:
         date = datetime.fromisoformat(found[1] if found else "")

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 import requests
 
 from migrator.site.errors import TransientError
-from migrator.site.retry import persist
+from migrator.site.retry import retrying
 from migrator.site.site import Site
 
 _MOST_REDIRECTS = 5
@@ -39,7 +39,7 @@ def _follow(site: Site, url: str) -> requests.Response | None:
     for _hop in range(_MOST_REDIRECTS + 1):
         if not is_on_site(site, url):
             break
-        reply = persist(site.connection, partial(_headers_of, site, url))
+        reply = retrying(site.connection, partial(_headers_of, site, url))
         if not reply.is_redirect:
             return reply
         url = urljoin(url, reply.headers["Location"])

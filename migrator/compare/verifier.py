@@ -6,20 +6,21 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
-from migrator.afterwards import comparison, visitor
-from migrator.afterwards.own_links import OwnLinks
-from migrator.afterwards.visible import Visible
+from migrator.compare import differences
+from migrator.compare.own_links import OwnLinks
+from migrator.compare.visible import Visible
 from migrator.convert import ConvertedPost
 from migrator.errors import PostError
 from migrator.files.naming import hash_of
 from migrator.files.post_files import HAS_LOCATION, LOCATION_REMOVED
+from migrator.inputs import Inputs
 from migrator.model import PlannedPost, Status
-from migrator.plan import Plan
-from migrator.redirects import old_paths
+from migrator.plan.planning import Plan
+from migrator.redirects.old_addresses import old_paths
+from migrator.site import as_visitor
 from migrator.site.holdings import Holdings
 from migrator.site.inventory import Migrated
 from migrator.site.site import Site
-from migrator.sources import Sources
 from processors.notes import Note, NoteKind
 from processors.ports import FileAddress
 
@@ -39,7 +40,7 @@ class Verdict:
 
 class Verifier:
     def __init__(
-        self, site: Site, holdings: Holdings, sources: Sources, plan: Plan, pool: ThreadPoolExecutor
+        self, site: Site, holdings: Holdings, inputs: Inputs, plan: Plan, pool: ThreadPoolExecutor
     ) -> None:
         inventory, posts = holdings.inventory, [planned.post for planned in plan.posts.values()]
         self._site = site
@@ -50,7 +51,7 @@ class Verifier:
         )
         self._plan = plan
         self._pool = pool
-        self._converter = sources.converter(plan.addresses)
+        self._converter = inputs.converter(plan.addresses)
         self._links = OwnLinks(site.url, inventory)
         self._terms = {term.id: key for key, term in inventory.term_keys().items()}
         self._in_library = {item.url for item in inventory.media}
@@ -75,33 +76,33 @@ class Verifier:
         expected, found = Visible.of(post.markup(FileAddress)), Visible.of(content)
         pictures = sum(bool(hash_of(address)) for address in expected.pictures)
         if copy is None and number in self._holdings.lookalikes:
-            return Verdict(number, title, [comparison.UNMARKED()], pictures)
+            return Verdict(number, title, [differences.UNMARKED()], pictures)
         if copy is None or copy.marker.is_unfinished:
             return Verdict(
-                number, title, [comparison.UNFINISHED() if copy else comparison.ABSENT()], pictures
+                number, title, [differences.UNFINISHED() if copy else differences.ABSENT()], pictures
             )
 
         has_location = any(note.kind in (HAS_LOCATION, LOCATION_REMOVED) for note in post.notes)
-        missing = comparison.missing_pictures(expected, found, by_content=not has_location)
+        missing = differences.missing_pictures(expected, found, by_content=not has_location)
         unserved = self._unserved([*found.pictures, *found.card_pictures, *found.links])
         count = self._copy_counts[number]
-        differences = [
-            *([comparison.DUPLICATED(count=count)] if count > 1 else []),
-            *comparison.differences_in_details(planned, copy, self._terms),
-            *comparison.differences_in_content(expected, found, self._own_prefixes),
-            *([comparison.PICTURES_MISSING(count=missing)] if missing > 0 else []),
+        found_differences = [
+            *([differences.DUPLICATED(count=count)] if count > 1 else []),
+            *differences.differences_in_details(planned, copy, self._terms),
+            *differences.differences_in_content(expected, found, self._own_prefixes),
+            *([differences.PICTURES_MISSING(count=missing)] if missing > 0 else []),
             *(FILE_NOT_SERVED(url=url) for url in unserved),
             *(LINK_BROKEN(url=url) for url in found.links + found.card_links if self._links.is_broken(url)),
             *self._missing_comments(post, copy),
         ]
         arrived = pictures - missing - sum(url in unserved for url in found.pictures)
-        return Verdict(number, title, differences, pictures, max(0, min(pictures, arrived)))
+        return Verdict(number, title, found_differences, pictures, max(0, min(pictures, arrived)))
 
     def _unserved(self, addresses: list[str]) -> list[str]:
         """A file that the Media Library keeps on another host is taken on the site's word."""
         ours = [url for url in dict.fromkeys(addresses) if hash_of(url)]
-        asked = [url for url in ours if visitor.is_on_site(self._site, url) or url not in self._in_library]
-        served = self._pool.map(partial(visitor.serves_file, self._site), asked)
+        asked = [url for url in ours if as_visitor.is_on_site(self._site, url) or url not in self._in_library]
+        served = self._pool.map(partial(as_visitor.serves_file, self._site), asked)
         return [url for url, is_served in zip(asked, served, strict=True) if not is_served]
 
     def _missing_comments(self, post: ConvertedPost, copy: Migrated) -> list[Note]:
@@ -119,4 +120,4 @@ def public_copies(plan: Plan, copies: Mapping[int, Migrated]) -> list[tuple[Plan
 
 
 def missed_old_paths(site: Site, planned: PlannedPost, copy: Migrated) -> list[str]:
-    return [path for path in old_paths(planned) if not visitor.leads_to(site, path, copy.post.link)]
+    return [path for path in old_paths(planned) if not as_visitor.leads_to(site, path, copy.post.link)]

@@ -8,13 +8,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from migrator.addresses import tistory_name
-from migrator.backup import Backup
+from migrator.backup.reading import Backup
+from migrator.config.settings import Bookmarks, Settings
+from migrator.config.typed_addresses import tistory_name
 from migrator.convert import Converter, chain_options
 from migrator.files.post_files import FileFinder
 from migrator.files.remote import RemoteFiles
 from migrator.oldblog.answers import Answers
-from migrator.settings import Bookmarks, Settings
 from migrator.workspace import Workspace
 from processors.notes import Note, NoteKind
 from processors.ports import AddressMap
@@ -37,7 +37,7 @@ NOT_ASKED = NoteKind(
 
 
 @dataclass(frozen=True)
-class Sources:
+class Inputs:
     backup: Backup
     settings: Settings
     blog: str
@@ -81,9 +81,9 @@ def stored_answers(db: sqlite3.Connection, blog: str, addresses: tuple[str, ...]
 
 
 @contextmanager
-def open_sources(
+def open_inputs(
     backup: Backup, given: Settings, workspace: Workspace, pacer: Pacer, *, refresh: bool = False
-) -> Iterator[Sources]:
+) -> Iterator[Inputs]:
     settings = with_blog_addresses(given, backup)
     blog = backup.name or next(filter(None, map(tistory_name, settings.blog)), "")
     answers = stored_answers(workspace.db, blog, settings.blog)
@@ -99,4 +99,4 @@ def open_sources(
                 metadata = resources.enter_context(source)
         remote = RemoteFiles(workspace.db, workspace.folder / "cache", client, settings.remote_pictures)
         finder = FileFinder(backup, remote, strip_location=settings.strip_location)
-        yield Sources(backup, settings, blog, answers, finder, client, metadata)
+        yield Inputs(backup, settings, blog, answers, finder, client, metadata)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from migrator.addresses import tistory_name
+from migrator.config.typed_addresses import tistory_name
 from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.site.inventory import Inventory, Migrated

@@ -1,1 +1,0 @@
-"""What can be done to migrated posts once they are on the site, whichever route took them there."""

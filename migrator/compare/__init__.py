@@ -1,0 +1,1 @@
+"""Whether a post on the site is what the backup converts to."""

@@ -1,0 +1,37 @@
+"""Settings from flags, the environment and `tistory2wp.toml`, which beat each other in that order."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from migrator.config.file import read_file
+from migrator.config.settings import Settings
+from migrator.config.values import read_value
+from migrator.errors import UserError
+from migrator.i18n import _
+
+DEFAULT_FILE = Path("tistory2wp.toml")
+ENVIRONMENT = {"WP_URL": "site", "WP_USER": "user", "RATE_LIMIT_PER_WORKER": "rate_limit_per_worker"}
+
+
+def load_settings(file: Path | None, flags: Mapping[str, object]) -> Settings:
+    """A flag that was not given is None or empty."""
+    values = {}
+    for variable, key in ENVIRONMENT.items():
+        if value := os.environ.get(variable, "").strip():
+            values[key] = read_value(key, value, variable)
+    for key, given in flags.items():
+        if given is not None and given != []:
+            values[key] = read_value(key, given, "--" + key.replace("_", "-"))
+    return replace(load_file(file), **values)
+
+
+def load_file(file: Path | None) -> Settings:
+    return Settings(**read_file(file or DEFAULT_FILE)) if file or DEFAULT_FILE.exists() else Settings()
+
+
+def require_site(settings: Settings) -> str:
+    if not settings.site:
+        raise UserError(_("Give the address of your WordPress site with --site, or run: tistory2wp init"))
+    return settings.site

@@ -1,0 +1,119 @@
+"""Delivers to a live site by either route. This thread keeps the records; workers make the requests."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+
+from migrator.config.selection import Selection
+from migrator.convert import ConvertedPost
+from migrator.files.uploads import Uploads
+from migrator.model import MediaFile, Outcome, Post
+from migrator.plan.planning import Existing, Plan
+from migrator.site.connect import site_gave_out
+from migrator.site.errors import SiteError
+from migrator.site.holdings import Holdings, require_sight_of_deliveries
+from migrator.site.inventory import Inventory
+from migrator.site.receipts import Receipts
+from migrator.site.site import Site
+from migrator.targets.live.library import Library
+from migrator.targets.live.notes import LOOKALIKE, POST_REFUSED, REMOVED
+from migrator.targets.live.sender import Sender, Sent
+from migrator.targets.live.strays import remove_strays
+from migrator.targets.live.terms import Terms
+from migrator.targets.target import Delivery
+
+_POSTS_AHEAD_PER_WORKER = 4  # converted, bookmarks and all, while the workers upload
+_FAILURES_IN_A_ROW = 5
+
+_Failed = tuple[ConvertedPost, SiteError]
+
+
+class LiveTarget:
+    holdings: Holdings
+
+    def __init__(
+        self, site: Site, receipts: Receipts, folder: Path, *, workers: int, force: bool, selection: Selection
+    ) -> None:
+        self.site = site
+        self._receipts = receipts
+        self._uploads = Uploads(folder, site.url)
+        self._workers = workers
+        self._force = force
+        self._selection = selection
+        self._post_ids: dict[int, int] = {}
+        self._failures_in_a_row = 0
+
+    def existing(self, blog: str, posts: Sequence[Post]) -> Existing:
+        """Reads the site, and sets `holdings`."""
+        inventory = Inventory.read(self.site, self._receipts)
+        require_sight_of_deliveries(self.site, inventory, self._receipts)
+        self.holdings = Holdings.find(inventory, self._receipts, blog, posts)
+        return self.holdings.as_existing(beside_lookalikes=self._force)
+
+    def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
+        inventory = self.holdings.inventory
+        library, terms = Library(self.site, inventory), Terms(self.site, inventory, plan.term_slugs)
+        sender = Sender(
+            self.site, plan.blog, self.holdings.migration, library, terms, self._uploads, self._force
+        )
+        self._post_ids = {number: copy.post.id for number, copy in self.holdings.copies.items()}
+        running: set[Future[Sent | _Failed]] = set()
+        with ThreadPoolExecutor(self._workers) as pool:
+            try:
+                for post in posts:
+                    running.add(pool.submit(self._send, sender, post))
+                    yield from self._collect(running, until_at_most=self._workers * _POSTS_AHEAD_PER_WORKER)
+                yield from self._collect(running, until_at_most=0)
+            except BaseException:
+                self.site.connection.stopping.set()
+                pool.shutdown(cancel_futures=True)
+                raise
+        remove_strays(self.site, plan.blog, self._post_ids, inventory, library)
+
+    def saved_path(self, file: MediaFile) -> Path | None:
+        return self._uploads.saved_path(file)
+
+    def _send(self, sender: Sender, post: ConvertedPost) -> Sent | _Failed:
+        number = post.planned.post.number
+        is_insisted_on = self._force or number in self._selection
+        if (twin := self.holdings.lookalikes.get(number)) and not self._force:
+            return Sent(Delivery(post, Outcome.SKIPPED, twin.post.status, twin.post.slug, (LOOKALIKE(),)))
+        if number in self.holdings.removed and not is_insisted_on:
+            return Sent(Delivery(post, Outcome.SKIPPED, None, None, (REMOVED(number=number),)))
+        try:
+            if copy := self.holdings.copies.get(number):
+                return sender.update(post, copy, retry_refused=is_insisted_on)
+            return sender.create(post)
+        except SiteError as error:
+            if error.status in (429, 507, 509) or not self.site.is_up():
+                raise site_gave_out(error) from None
+            return post, error
+
+    def _collect(self, running: set[Future[Sent | _Failed]], until_at_most: int) -> Iterator[Delivery]:
+        while True:
+            done = {future for future in running if future.done()}
+            running -= done
+            for future in sorted(done, key=lambda each: each.exception() is not None):
+                result = future.result()
+                yield self._record(result) if isinstance(result, Sent) else self._fail(*result)
+            if len(running) <= until_at_most:
+                return
+            wait(running, 0.5, FIRST_COMPLETED)  # on Windows, Ctrl-C cannot end a wait without a time-out
+
+    def _record(self, sent: Sent) -> Delivery:
+        if sent.receipt:
+            self._failures_in_a_row = 0
+            self._receipts.keep(sent.receipt)
+            self._post_ids[sent.receipt.marker.post] = sent.receipt.post_id
+        for file in sent.to_save:
+            self._uploads.save(file)
+        return sent.delivery
+
+    def _fail(self, post: ConvertedPost, error: SiteError) -> Delivery:
+        """The site is up, so one post fails alone. If it refuses every post, the run ends."""
+        copy = self.holdings.copies.get(post.planned.post.number)
+        if not (copy and copy.marker.is_unfinished):  # or the same few posts would end every later run
+            self._failures_in_a_row += 1
+        if self._failures_in_a_row >= _FAILURES_IN_A_ROW:
+            raise site_gave_out(error)
+        return Delivery(post, Outcome.FAILED, None, None, (POST_REFUSED(reason=str(error)),))

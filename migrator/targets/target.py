@@ -1,0 +1,35 @@
+"""Where converted posts go. The pipeline knows a target by this interface alone."""
+
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from migrator.convert import ConvertedPost
+from migrator.model import MediaFile, Outcome, Post
+from migrator.plan.planning import Existing, Plan
+from processors.notes import Note
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """`status` and `slug` are what the post really has now."""
+
+    post: ConvertedPost
+    outcome: Outcome
+    status: str | None
+    slug: str | None
+    notes: tuple[Note, ...] = ()
+    markup: str | None = None
+    """If the target has written it, which spares the preview writing it again."""
+
+
+class Target(Protocol):
+    def existing(self, blog: str, posts: Sequence[Post]) -> Existing:
+        """What the plan has to fit in with. Changes nothing."""
+
+    def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
+        """Yields once for each post, in any order, and may read a few posts ahead."""
+
+    def saved_path(self, file: MediaFile) -> Path | None:
+        """Where this target has put a copy of the file on this computer, if it has."""

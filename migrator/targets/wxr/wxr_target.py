@@ -1,0 +1,149 @@
+"""Files for WordPress's importer, and the `uploads/` folder that goes with them."""
+
+import sqlite3
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from migrator.config.settings import Settings
+from migrator.convert import ConvertedPost
+from migrator.files.accepted import is_usually_accepted
+from migrator.files.naming import upload_path
+from migrator.files.uploads import Uploads
+from migrator.identity import Marker, details_of, fingerprint
+from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, Post, PostType
+from migrator.plan.planning import Existing, Plan
+from migrator.plan.slugs import encoded, from_old_address
+from migrator.plan.terms import TermKey, needed_by
+from migrator.targets.target import Delivery
+from migrator.targets.wxr import elements
+from migrator.targets.wxr.parts import Parts, writing_parts
+from processors.notes import Note, NoteKind
+from processors.ports import FileAddress
+
+OVERSIZE = NoteKind(
+    "ImportFileTooLarge",
+    "This post alone is over the size limit of an import file, so your host may refuse {name}.",
+)
+NOT_FOR_THE_LIBRARY = NoteKind(
+    "FileRefused",
+    "WordPress's importer refuses {name}; copy uploads/{path} to wp-content/uploads/{path} on your host.",
+)
+
+
+@dataclass
+class _Declared:
+    """Each file is imported by itself, so it declares again whatever its posts need."""
+
+    terms: set[TermKey] = field(default_factory=set)
+    attachment_ids: dict[str, int] = field(default_factory=dict)
+
+
+class WxrTarget:
+    def __init__(
+        self, folder: Path, db: sqlite3.Connection, site: str, settings: Settings, *, whole: bool
+    ) -> None:
+        self._folder = folder
+        self._db = db
+        self._site = site
+        self._settings = settings
+        self._whole = whole
+        self._author = settings.user or "tistory"
+        self._uploads = Uploads(folder, site)
+        self._declared = _Declared()
+
+    def existing(self, blog: str, posts: Sequence[Post]) -> Existing:
+        """Single posts join those that the last full run wrote, so they link by that run's slugs."""
+        query = "SELECT number, slug FROM written_slugs WHERE site = ? AND blog = ?"
+        rows = () if self._whole else self._db.execute(query, (self._site, blog))
+        return Existing(delivered_slugs={row["number"]: row["slug"] for row in rows})
+
+    def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
+        opening = elements.opening(plan.blog, plan.site, self._author)
+        spare_id = max(plan.posts, default=0) + 1
+        with writing_parts(self._folder / "wxr", opening, self._settings.wxr_max_bytes) as parts:
+            for post in posts:
+                markup = post.markup(self._address_of)
+                notes = (*self._save_files(post), *self._write(parts, plan, post, markup, spare_id))
+                spare_id += 1 + len(self._for_the_library(post))
+                yield Delivery(post, Outcome.WRITTEN, post.planned.status, post.planned.slug, notes, markup)
+        self._uploads.remove_stale()
+        if self._whole:
+            self._remember_slugs(plan)
+
+    def saved_path(self, file: MediaFile) -> Path | None:
+        return self._uploads.saved_path(file)
+
+    def _save_files(self, post: ConvertedPost) -> Iterator[Note]:
+        for file in (post.files_and_cover if self._settings.media_url else post.content_files).values():
+            self._uploads.save(file)
+            if self._settings.media_url and not is_usually_accepted(file.name):
+                yield NOT_FOR_THE_LIBRARY(name=file.source.name, path=upload_path(file.name))
+
+    def _for_the_library(self, post: ConvertedPost) -> list[MediaFile]:
+        files = post.files_and_cover.values() if self._settings.media_url else ()
+        return [file for file in files if is_usually_accepted(file.name)]
+
+    def _address_of(self, name: str) -> FileAddress:
+        if self._settings.media_url and is_usually_accepted(name):
+            return FileAddress(f"{self._settings.media_url}/{upload_path(name)}")  # the importer replaces it
+        return FileAddress(self._uploads.address_of(name))
+
+    def _write(self, parts: Parts, plan: Plan, post: ConvertedPost, markup: str, spare_id: int) -> list[Note]:
+        planned = post.planned
+        content = Marker(
+            plan.blog,
+            planned.post.number,
+            fingerprint(post.title_html, markup),
+            planned.status,
+            private=planned.answer.visibility.is_hidden,
+            details=details_of(planned.post),
+        ).stamp(markup)
+        piece = b"".join(self._pieces(plan, post, content, spare_id))
+        if not parts.has_room_for(len(piece)):
+            parts.begin_next()
+            self._declared = _Declared()
+            piece = b"".join(self._pieces(plan, post, content, spare_id))
+        fits = parts.has_room_for(len(piece))
+        parts.write(piece)
+        return [] if fits else [OVERSIZE(name=parts.partial_paths[-1].stem)]
+
+    def _pieces(self, plan: Plan, post: ConvertedPost, content: str, spare_id: int) -> Iterator[bytes]:
+        source, ids, author = post.planned.post, self._declared.attachment_ids, self._author
+        post_id = spare_id if source.number == GUESTBOOK_NUMBER else source.number
+        for key in needed_by(source):
+            if key not in self._declared.terms:
+                self._declared.terms.add(key)
+                yield elements.term(key, plan.term_slugs)
+        library = enumerate(self._for_the_library(post), spare_id + 1)
+        new_files = {
+            item_id: file for item_id, file in library if ids.setdefault(file.name, item_id) == item_id
+        }
+        meta = _meta(post, ids.get(post.cover.name) if post.cover else None)
+        yield elements.post_item(
+            post, post_id=post_id, content=content, author=author, term_slugs=plan.term_slugs, meta=meta
+        )
+        for item_id, file in new_files.items():  # after their post, so that they are never unattached
+            url = self._address_of(file.name).url
+            yield elements.attachment_item(
+                file, item_id=item_id, url=url, parent=source, parent_id=post_id, author=author
+            )
+
+    def _remember_slugs(self, plan: Plan) -> None:
+        rows = ((self._site, plan.blog, number, planned.slug) for number, planned in plan.posts.items())
+        with self._db:
+            self._db.execute("BEGIN")
+            self._db.execute("DELETE FROM written_slugs WHERE site = ? AND blog = ?", (self._site, plan.blog))
+            self._db.executemany("INSERT INTO written_slugs VALUES (?, ?, ?, ?)", rows)
+
+
+def _meta(post: ConvertedPost, cover_id: int | None) -> Iterator[tuple[str, object]]:
+    planned = post.planned
+    if planned.post.number != GUESTBOOK_NUMBER:
+        yield "tistory_id", planned.post.number
+    if cover_id:
+        yield "_thumbnail_id", cover_id
+    if planned.post.type is PostType.POST and not planned.answer.visibility.is_hidden:
+        yield "_wp_old_slug", planned.post.number  # WordPress then redirects /123 by itself
+        if (old := from_old_address(planned.answer.slug or "")) not in ("", planned.slug):
+            yield "_wp_old_slug", encoded(old)
