@@ -56,10 +56,9 @@ class Inputs:
             return [NOT_ASKED(), *self.answers.run_notes()]
         from migrator.oldblog.survey import survey
 
-        address, pause = self.settings.blog[0], self.settings.old_blog_pause_seconds
         notes = survey(
-            self.backup, self.answers, self.client, address,
-            selected=selected, pause=pause, refresh=refresh, on_progress=on_progress,
+            self.backup, self.answers, self.client, self.settings.blog[0],
+            selected=selected, refresh=refresh, on_progress=on_progress,
         )  # fmt: skip
         return notes + self.answers.run_notes()
 

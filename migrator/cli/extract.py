@@ -46,8 +46,8 @@ def extract(
     lang: options.Lang = None,
 ) -> None:
     from migrator.extract import formats
+    from migrator.extract.extraction import ErrorCode, Failure
     from migrator.extract.extractor import extract_article
-    from migrator.extract.model import ErrorCode, Failure
     from migrator.web.client import WebClient
 
     settings = options.read_settings(config, lang, allow_hosts=allow_host)

@@ -4,32 +4,26 @@ import ipaddress
 import re
 from urllib.parse import quote, urlsplit
 
+from migrator.config.origins import origin
 from migrator.errors import UserError
 from migrator.i18n import _
 
 _ADMIN_PATH = re.compile(r"/(wp-admin|wp-json|wp-login\.php|xmlrpc\.php|index\.php)(/.*)?$", re.I)
-_HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]*[a-z0-9])?|[0-9a-f:]+")
-DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def folder_address(typed: str) -> str:
     """With a scheme and an ASCII host, and without a query or a final slash."""
     text = typed.strip().strip("\"'")
-    has_scheme = "://" in text
     try:
-        parts = urlsplit(text if has_scheme else f"https://{text.lstrip('/')}")
-        host, port = (parts.hostname or "").rstrip(".").encode("idna").decode(), parts.port
+        parts = urlsplit(text if "://" in text else f"https://{text.lstrip('/')}")
+        if "://" not in text and is_loopback((parts.hostname or "").rstrip(".")):
+            parts = parts._replace(scheme="http")
+        if parts.username is not None:  # not repeated in the message: it may hold a password
+            raise UserError(_("Leave the user name and password out of the web address."))
+        return origin(parts) + quote(parts.path, safe="/%~").rstrip("/")
     except ValueError:
-        host = ""
-    if host and parts.username is not None:  # not repeated in the message: it may hold a password
-        raise UserError(_("Leave the user name and password out of the web address."))
-    if not _HOST.fullmatch(host) or parts.scheme not in DEFAULT_PORTS:
         message = _("{address} is not a web address; write it like https://example.com.")
-        raise UserError(message.format(address=typed.rpartition("@")[2] or '""'))
-    scheme = parts.scheme if has_scheme or not is_loopback(host) else "http"
-    authority = f"[{host}]" if ":" in host else host
-    authority += f":{port}" if port not in (None, DEFAULT_PORTS[scheme]) else ""
-    return f"{scheme}://{authority}{quote(parts.path, safe='/%~').rstrip('/')}"
+        raise UserError(message.format(address=typed.rpartition("@")[2] or '""')) from None
 
 
 def site_address(typed: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element as Element
 
-from migrator.extract.model import Block, BlockType
-from migrator.web.html import one_line, printable
+from migrator.extract.extraction import Block, BlockType
+from processors.characters import one_line, printable
 
 _TYPES = {"item": BlockType.LIST_ITEM, "quote": BlockType.QUOTE}
 _INLINE = ("hi", "ref", "del", "lb", "graphic")

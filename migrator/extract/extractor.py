@@ -4,8 +4,8 @@ import time
 from datetime import UTC, datetime
 
 from migrator import log
-from migrator.extract.model import Article, ErrorCode, Extraction, Failure
-from migrator.extract.page import read_page
+from migrator.extract.extraction import Article, ErrorCode, Extraction, Failure
+from migrator.extract.main_content import find_main_content
 from migrator.web.address import without_password
 from migrator.web.background import in_background
 from migrator.web.client import WebClient
@@ -16,7 +16,6 @@ from migrator.web.errors import (
     FetchTimeoutError,
     InvalidAddressError,
     ParseError,
-    status_error,
 )
 
 MAX_BYTES = 10 * 2**20
@@ -48,15 +47,12 @@ def _extract(url: str, client: WebClient) -> Article | Failure:
     if len(url) > MAX_ADDRESS_LENGTH:
         raise AddressTooLongError(without_password(url))
     end = time.monotonic() + client.timeout
-    reply = client.get(url, max_bytes=MAX_BYTES, only_pages=True)
-    if not reply.ok:
-        raise status_error(reply.url, reply.status)
-    if not reply.is_page:
-        raise ParseError(reply.url, reply.status)
+    reply = client.forgetful().get(url, max_bytes=MAX_BYTES, only_pages=True)
+    reply.require_page(reply.url)
     if reply.truncated:
         return Failure(ErrorCode.CONTENT_TOO_LARGE)
     try:
-        page = in_background(lambda: read_page(reply)).result(end - time.monotonic())
+        page = in_background(lambda: find_main_content(reply)).result(end - time.monotonic())
     except TimeoutError:
         return Failure(ErrorCode.TIMEOUT)
     if not page.blocks:

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from migrator.extract.model import Article, Block, BlockType, ErrorCode, Extraction, Failure
+from migrator.extract.extraction import Article, Block, BlockType, ErrorCode, Extraction, Failure
 from migrator.i18n import N_, _
 
 _MESSAGES = {

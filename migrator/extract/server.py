@@ -8,9 +8,9 @@ from flask import Flask, Response, jsonify, make_response, render_template, requ
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 from werkzeug.exceptions import BadRequest, InternalServerError, RequestEntityTooLarge
 
+from migrator.extract.extraction import Article, ErrorCode, Extraction, Failure
 from migrator.extract.extractor import extract_article
 from migrator.extract.formats import as_json, as_markdown, message_of, titled_blocks
-from migrator.extract.model import Article, ErrorCode, Extraction, Failure
 from migrator.i18n import _, current_language, ngettext
 from migrator.web.client import WebClient
 

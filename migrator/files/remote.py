@@ -20,11 +20,12 @@ from migrator.files.kakao import is_kakao_file
 from migrator.files.thumbs import original_of
 from migrator.model import MAX_FILE_BYTES, SourceFile
 from migrator.web.address import web_address
-from migrator.web.errors import FetchError, FetchTimeoutError, RateLimitedError, status_error
+from migrator.web.errors import FetchError, FetchTimeoutError, status_error
 from processors.notes import Note, NoteKind
 
 if TYPE_CHECKING:
-    from migrator.web.client import Reply, WebClient
+    from migrator.web.client import WebClient
+    from migrator.web.reply import Reply
 
 PICTURE_SECONDS = 60.0
 FILE_SECONDS = 300.0
@@ -51,7 +52,6 @@ class RemoteFiles:
         self._choice = choice
         self._failures: dict[tuple[str, bool], Note] = {}
         self._timeouts = Counter[str]()
-        self._busy_hosts: set[str] = set()
 
     def get(self, url: str, *, embedded: bool, cover: bool = False) -> SourceFile | Note | None:
         """None if the file is not to be fetched; a note if it could not be."""
@@ -107,10 +107,8 @@ class RemoteFiles:
     def _download(self, client: WebClient, address: str, path: Path, seconds: float) -> Reply:
         hosts = []
 
-        def spare_troubled_host(url: str) -> None:
+        def spare_slow_host(url: str) -> None:
             hosts.append(host := urlsplit(url).netloc)
-            if host in self._busy_hosts:
-                raise RateLimitedError(url)
             if self._timeouts[host] >= _MOST_TIMEOUTS:
                 raise FetchTimeoutError(url)
 
@@ -122,14 +120,12 @@ class RemoteFiles:
                     max_bytes=MAX_FILE_BYTES,
                     timeout=seconds,
                     headers={"Accept": "*/*"},
-                    before_request=spare_troubled_host,
+                    before_request=spare_slow_host,
                 )
         except FetchTimeoutError:
             self._timeouts[hosts[-1]] += 1
             raise
         self._timeouts[hosts[-1]] = 0
-        if reply.status == 429:
-            self._busy_hosts.add(hosts[-1])
         if reply.status != 200:
             raise status_error(address, reply.status)
         return reply

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from urllib.parse import urljoin
 
-from migrator.links.metadata import ADDRESS_LENGTH_LIMIT, Metadata, read_metadata
+from migrator.links.page_metadata import ADDRESS_LENGTH_LIMIT, Metadata, read_page_metadata
 from migrator.web.address import web_address, without_password
 from migrator.web.client import WebClient
 from migrator.web.errors import (
@@ -15,10 +15,7 @@ from migrator.web.errors import (
     BlockedRedirectError,
     FetchError,
     InvalidAddressError,
-    ParseError,
-    status_error,
 )
-from migrator.web.hosts import Hosts
 from migrator.web.reply import Reply
 from migrator.web.robots import Robots
 from processors.dom import urls
@@ -51,8 +48,7 @@ class MetadataFetcher:
     def __init__(self, client: WebClient, affiliate_hosts: tuple[str, ...]) -> None:
         self._affiliate_hosts = affiliate_hosts
         self._client = client
-        self._hosts = Hosts()
-        self._robots = Robots(client, self._hosts.enter, self._hosts.heed)
+        self._robots = Robots(client)
         self._site_icons: dict[str, str] = {}
 
     def attempt(self, url: str) -> Attempt:
@@ -63,17 +59,12 @@ class MetadataFetcher:
             outcome, status = self._fetch(_fetchable(url))
         except FetchError as error:
             outcome, status = error, error.status_code
-        finally:
-            self._hosts.leave()
         return Attempt(outcome, status, datetime.now(UTC), (time.monotonic() - started) * 1000)
 
     def _fetch(self, address: str) -> tuple[Metadata, int]:
         reply = self._get_page(address)
-        if not reply.ok:
-            raise status_error(address, reply.status)
-        if not reply.is_page:
-            raise ParseError(address, reply.status)
-        metadata = read_metadata(reply, address)
+        reply.require_page(address)
+        metadata = read_page_metadata(reply, address)
         if not metadata.favicon_url:
             metadata = replace(metadata, favicon_url=self._site_icon(reply.url))
         return metadata, reply.status
@@ -85,10 +76,10 @@ class MetadataFetcher:
             steps.append(step)
             if urls.is_on(step, self._affiliate_hosts) and not urls.is_on(address, self._affiliate_hosts):
                 raise AffiliateRedirectError(step)
-            self._take_turn(step)
+            self._robots.require(step)
 
         try:
-            return self._heeded(self._client.get(address, before_request=before_request, only_pages=True))
+            return self._client.get(address, before_request=before_request, only_pages=True)
         except FetchError as error:
             if isinstance(error, BlockedAddressError) and len(steps) > 1:
                 raise BlockedRedirectError(address) from error
@@ -100,18 +91,9 @@ class MetadataFetcher:
         if address not in self._site_icons:
             self._site_icons[address] = ""
             try:
-                reply = self._heeded(self._client.get(address, max_bytes=1, before_request=self._take_turn))
+                reply = self._client.get(address, max_bytes=1, before_request=self._robots.require)
             except FetchError:
                 return ""
             if reply.ok and reply.body and reply.media_type.startswith("image/"):
                 self._site_icons[address] = address
         return self._site_icons[address]
-
-    def _take_turn(self, address: str) -> None:
-        self._hosts.leave()  # another thread may be reading this site's rules, and need the turn for it
-        self._robots.require(address)
-        self._hosts.enter(address)
-
-    def _heeded(self, reply: Reply) -> Reply:
-        self._hosts.heed(reply)
-        return reply

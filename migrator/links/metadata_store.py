@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from migrator.links.metadata import Metadata
+from migrator.links.page_metadata import Metadata
 from migrator.web import errors
 from migrator.web.errors import FetchError
 from processors.ports import PageMetadata

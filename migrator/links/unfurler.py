@@ -16,7 +16,7 @@ from migrator.web.address import host_and_port
 from migrator.web.background import Workers
 from migrator.web.client import WebClient
 from migrator.web.errors import BlockedAddressError, FetchError
-from migrator.web.hosts import host_of
+from migrator.web.hosts import HostPolicy
 from processors.constructs.bookmark import AFFILIATE_HOSTS
 from processors.ports import PageMetadata
 
@@ -35,7 +35,7 @@ class Unfurler:
     ) -> None:
         self.fetch_times_ms: list[float] = []
         self._store = MetadataStore(db) if settings.cache else None
-        self._guard = client.guard
+        self._client = client
         self._fetcher = MetadataFetcher(client, (*AFFILIATE_HOSTS, *settings.extra_affiliate_hosts))
         self._workers = Workers[Attempt](workers)
         self._refresh = refresh
@@ -48,9 +48,6 @@ class Unfurler:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
         """Drops the fetches that are still waiting."""
         while self._pending:
             self._pending.popitem()[1].cancel()
@@ -76,7 +73,7 @@ class Unfurler:
 
     def fetch_all(self, urls: Iterable[str]) -> Iterator[Link]:
         """Those that are due, each as it arrives."""
-        self.prefetch(_hosts_in_turn(urls))
+        self.prefetch(_hosts_in_turn(urls, self._client.hosts))
         keys = {future: key for key, future in self._pending.items()}
         return (self._record(keys[future]) for future in as_completed(keys))
 
@@ -94,7 +91,7 @@ class Unfurler:
         link = self.known(url)
         if self._refresh or not link:
             return True
-        if type(link.error) is BlockedAddressError and self._guard.allows(*host_and_port(link.url)):
+        if type(link.error) is BlockedAddressError and self._client.guard.allows(*host_and_port(link.url)):
             return True
         age = (self._started - link.fetched_at).total_seconds()
         return link.error is not None and age >= self._retry_after_seconds
@@ -118,12 +115,12 @@ class Unfurler:
         return link
 
 
-def _hosts_in_turn(urls: Iterable[str]) -> list[str]:
+def _hosts_in_turn(urls: Iterable[str], hosts: HostPolicy) -> list[str]:
     """Each host's first link, then each host's second: workers then seldom queue for the same host."""
     seen: Counter[str] = Counter()
 
     def place(url: str) -> int:
-        seen[host := host_of(url)] += 1
+        seen[host := hosts.key(url)] += 1
         return seen[host]
 
     return sorted(urls, key=place)

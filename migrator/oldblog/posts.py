@@ -9,10 +9,10 @@ from migrator.backup.reading import Backup
 from migrator.errors import PostError
 from migrator.model import Post, PostType
 from migrator.oldblog.answers import Answers
+from migrator.oldblog.blog_client import BlogClient
+from migrator.oldblog.failure_limit import FailureLimit
 from migrator.oldblog.findings import Finding, Sighting
-from migrator.oldblog.page import read_page
-from migrator.oldblog.patience import Patience
-from migrator.oldblog.visitor import Visitor
+from migrator.oldblog.post_page import read_sighting
 from migrator.web.client import MAX_PAGE_BYTES
 from migrator.web.errors import FetchError, status_error
 
@@ -22,11 +22,11 @@ _MOST_WITNESSES = 10
 class PostChecker:
     """A closed post looks like a closed blog, so it counts as hidden only once another post was readable."""
 
-    def __init__(self, backup: Backup, answers: Answers, visitor: Visitor) -> None:
+    def __init__(self, backup: Backup, answers: Answers, blog: BlogClient) -> None:
         self._backup = backup
         self._answers = answers
-        self._visitor = visitor
-        self._patience = Patience()
+        self._blog = blog
+        self._failure_limit = FailureLimit()
         self._unconfirmed: dict[int, Sighting] = {}
         self._is_up = False
         self.failures = 0
@@ -54,11 +54,11 @@ class PostChecker:
             log.warning("old_blog_failed", error, post=post.number, url=error.url, message=error.message)
             self._answers.records.save_sighting(post.number, Sighting(Finding.NO_ANSWER))
             self.failures, self.last_error = self.failures + 1, error
-            if self._patience.survives(error):
+            if self._failure_limit.allows_more_after(error):
                 return
             if not self._find_witness():
                 raise
-        self._patience.restore()
+        self._failure_limit.reset()
 
     def confirm_closed_posts(self) -> None:
         if self._unconfirmed:
@@ -81,10 +81,10 @@ class PostChecker:
     def _look(self, post: Post) -> Sighting:
         body = self._backup.body(post.number)
         room = MAX_PAGE_BYTES + 2 * len(body.encode())
-        reply = self._visitor.get(f"/{post.number}", room)
-        sighting = read_page(reply, post, body)
+        reply = self._blog.get(f"/{post.number}", room)
+        sighting = read_sighting(reply, post, body)
         if post.type is PostType.PAGE and not sighting.finding.is_readable:
-            notice = read_page(self._visitor.get(f"/notice/{post.number}", room), post, body)
+            notice = read_sighting(self._blog.get(f"/notice/{post.number}", room), post, body)
             sighting = notice if notice.finding.is_readable else sighting
         if sighting.finding is Finding.UNRECOGNISED and reply.status in (401, 403):
             raise status_error(reply.url, reply.status)  # perhaps a firewall

@@ -7,12 +7,12 @@ from migrator import log
 from migrator.backup.reading import Backup
 from migrator.model import GUESTBOOK_NUMBER, Post
 from migrator.oldblog.answers import Answers
+from migrator.oldblog.blog_client import BarredError, BlogClient
 from migrator.oldblog.comments import UnknownShapeError, read_thread
+from migrator.oldblog.failure_limit import FailureLimit
 from migrator.oldblog.findings import Finding
-from migrator.oldblog.patience import Patience
 from migrator.oldblog.posts import PostChecker
 from migrator.oldblog.records import Records
-from migrator.oldblog.visitor import BarredError, Visitor
 from migrator.web.client import WebClient
 from migrator.web.errors import FetchError
 from processors.notes import Note, NoteKind
@@ -52,14 +52,13 @@ def survey(
     address: str,
     *,
     selected: Collection[int],
-    pause: float | None,
     refresh: bool,
     on_progress: Callable[[int, int], None],
 ) -> list[Note]:
     """Stores each answer as it comes, and returns the notes for the run's summary."""
     records, chosen = answers.records, set(selected)
-    visitor = Visitor(client, address, pause)
-    checker = PostChecker(backup, answers, visitor)
+    blog = BlogClient(client, address)
+    checker = PostChecker(backup, answers, blog)
     # Expired first, so that an answer in doubt is not relied on if the run stops before it is replaced.
     if refresh:
         records.expire(*chosen)
@@ -80,7 +79,7 @@ def survey(
         if checker.last_error:
             notes.append(SOME_FAILED(count=checker.failures, reason=checker.last_error.note))
         if any(answers.once_readable()):  # otherwise the guestbook may be a stranger's
-            notes += _read_threads(threads, records, visitor, step)
+            notes += _read_threads(threads, records, blog, step)
         elif checker.failures < len(posts):
             notes.append(NOTHING_READABLE(blog=address))
     except BarredError as bar:
@@ -103,21 +102,21 @@ def _due_posts(posts: list[Post], records: Records, chosen: set[int]) -> list[Po
 
 
 def _read_threads(
-    numbers: list[int], records: Records, visitor: Visitor, step: Callable[[], None]
+    numbers: list[int], records: Records, blog: BlogClient, step: Callable[[], None]
 ) -> Iterator[Note]:
-    patience, is_worth_asking = Patience(), True
+    failure_limit, is_worth_asking = FailureLimit(), True
     wanted = {number for number in numbers if _is_open(number, records)}
     for number in numbers:
         if is_worth_asking and number in wanted:
             try:
-                records.save_thread(number, read_thread(number, visitor.get))
+                records.save_thread(number, read_thread(number, blog.get))
                 wanted.remove(number)
-                patience.restore()
+                failure_limit.reset()
             except UnknownShapeError as error:
                 log.warning("old_blog_comments_failed", error, post=number, message="unknown shape")
             except FetchError as error:
                 log.warning("old_blog_comments_failed", error, post=number, message=error.message)
-                is_worth_asking = patience.survives(error)
+                is_worth_asking = failure_limit.allows_more_after(error)
         step()
     if GUESTBOOK_NUMBER in wanted:
         yield GUESTBOOK_FAILED()

@@ -14,11 +14,10 @@ from requests.adapters import HTTPAdapter
 
 from migrator import __version__
 from migrator.config.typed_addresses import is_loopback
-from migrator.errors import RunStoppedError
-from migrator.i18n import _
 from migrator.site.errors import BlockedError, CertificateError, RedirectedError, SiteError, TransientError
 from migrator.text import as_html, from_html
 from migrator.web.pace import Pacer
+from migrator.web.reply import retry_after
 
 TIMEOUTS = (20, 120)  # to connect and send; to wait while a slow host resizes a picture
 _OUT_OF_SPACE_OR_TRAFFIC = (507, 509)
@@ -85,9 +84,7 @@ class Connection:
         self, method: str, url: str, headers: Mapping[str, str] | None = None, **options: Any
     ) -> requests.Response:
         with self.throttle.turn():
-            self._pacer.wait()
-            if self.stopping.is_set():
-                raise RunStoppedError(_("Stopped. Run the same command again to go on."))
+            self._pacer.wait(self.stopping)
             try:
                 return self._session.request(
                     method, url, headers=headers, timeout=TIMEOUTS, allow_redirects=False, **options
@@ -109,18 +106,13 @@ class Connection:
         reason = f"HTTP {status} {self.quoted(title[1] if title else reply.reason or '')}".strip()
         if status in _OUT_OF_SPACE_OR_TRAFFIC or (400 <= status < 500 and status not in (408, 429)):
             return BlockedError(reason, status)
-        return TransientError(reason, status, retry_after(reply))
+        return TransientError(reason, status, retry_after(reply.headers))
 
     def quoted(self, text: str, *, is_html: bool = True) -> str:
         """The site's words, made fit for a message: short, plain and without the password."""
         for secret in filter(None, (self.login.token, as_html(self.login.password), self.login.password)):
             text = text.replace(secret, "***")
         return (from_html(re.sub(r"<[^>]*>", " ", text)) if is_html else text)[:200]
-
-
-def retry_after(reply: requests.Response) -> float:
-    seconds = reply.headers.get("Retry-After", "").strip()
-    return int(seconds) if seconds.isdecimal() else 0
 
 
 def _cause(error: BaseException) -> str:

@@ -14,9 +14,10 @@ from migrator.model import Comment, MediaFile, PostType, SourceFile
 from migrator.plan.slugs import encoded
 from migrator.plan.terms import Taxonomy
 from migrator.site.api import STATUSES, Account, Page, PostFields, SiteComment, SiteMedia, SitePost, SiteTerm
-from migrator.site.connection import Connection, retry_after
+from migrator.site.connection import Connection
 from migrator.site.errors import BlockedError, RejectedError, TransientError
 from migrator.text import as_html, from_html
+from migrator.web.reply import retry_after
 
 _POSTS = {PostType.POST: "/wp/v2/posts", PostType.PAGE: "/wp/v2/pages"}
 _TERMS = {Taxonomy.CATEGORY: "categories", Taxonomy.TAG: "tags"}
@@ -171,7 +172,7 @@ class RestApi:
         if isinstance(value, dict) and "code" in value and "message" in value:
             status, code, reason = reply.status_code, str(value["code"]), site.quoted(str(value["message"]))
             if status == 429 or (status >= 500 and not code.startswith("rest_")):
-                raise TransientError(reason, status, retry_after(reply))
+                raise TransientError(reason, status, retry_after(reply.headers))
             raise RejectedError(reason, status, code)
         if isinstance(value, dict) and set(value) == {"message"} and reply.ok:  # how some firewalls say no
             raise BlockedError(site.quoted(str(value["message"])), 403)

@@ -1,6 +1,8 @@
 """The one client for the open web: guarded, with a deadline and a size cap, and never retrying."""
 
+import copy
 import io
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -24,11 +26,10 @@ from migrator.web.errors import (
     TooManyRedirectsError,
 )
 from migrator.web.guard import Guard
+from migrator.web.hosts import HostPolicy
 from migrator.web.pace import Pacer
 from migrator.web.reply import Reply
 from migrator.web.transport import Dialer, OneRequest
-
-__all__ = ["Reply", "WebClient"]
 
 MAX_PAGE_BYTES = 2 * 2**20
 _CHUNK_BYTES = 2**16
@@ -46,7 +47,7 @@ class WebClient:
     """Any status is a reply; FetchError means that there was none. Safe to share between threads.
 
     `before_request` is given the address of each request, redirects included, and may raise to stop it.
-    The time that it and the pacer take does not count against the time-out.
+    Neither it nor waiting for a turn counts against the time-out. Setting `cancelled` ends every wait.
     """
 
     def __init__(
@@ -57,22 +58,36 @@ class WebClient:
         max_redirects: int = Settings.max_redirects,
         user_agent: str = Settings.user_agent,
         pacer: Pacer | None = None,
+        hosts: HostPolicy | None = None,
+        cancelled: threading.Event | None = None,
     ) -> None:
         self.user_agent = user_agent
         self.guard = Guard(allowed_hosts)
         self.timeout = timeout
+        self.hosts = hosts or HostPolicy()
+        self.cancelled = cancelled or threading.Event()
         self._max_redirects = max_redirects
         self._pacer = pacer or Pacer(None)
 
     @classmethod
-    def from_settings(cls, settings: Settings, pacer: Pacer | None = None) -> Self:
+    def from_settings(
+        cls, settings: Settings, pacer: Pacer | None = None, cancelled: threading.Event | None = None
+    ) -> Self:
         return cls(
             allowed_hosts=(*settings.allow_hosts, *filter(None, (settings.site, *settings.blog[:1]))),
             timeout=settings.fetch_timeout_seconds,
             max_redirects=settings.max_redirects,
             user_agent=settings.user_agent,
             pacer=pacer or Pacer(settings.rate_limit_per_worker),
+            hosts=HostPolicy(next(iter(settings.blog), ""), settings.old_blog_pause_seconds),
+            cancelled=cancelled,
         )
+
+    def forgetful(self) -> Self:
+        """For a page that a person asks for: it waits behind no other request, and leaves no bar behind."""
+        client = copy.copy(self)
+        client.hosts = HostPolicy()
+        return client
 
     def __enter__(self) -> Self:
         return self
@@ -95,7 +110,9 @@ class WebClient:
                 return reply
             body = io.BytesIO()
             truncated = _copy(chunks, body, max_bytes)
-            return replace(reply, body=body.getvalue(), truncated=truncated)
+            reply = replace(reply, body=body.getvalue(), truncated=truncated)
+            self.hosts.heed(reply)  # Tistory may announce a bar in the page alone
+            return reply
 
     def download(
         self,
@@ -129,14 +146,16 @@ class WebClient:
         for _ in range(self._max_redirects + 1):
             if before_request:
                 before_request(address)
-            self._pacer.wait()
+            self._pacer.wait(self.cancelled)
             with (
+                self.hosts.turn(address, self.cancelled),
                 Deadline(seconds) as deadline,
                 _failures_of(asked, deadline),
                 OneRequest(Dialer(self.guard, deadline), cookies) as session,
                 session.get(address, headers=sent, timeout=seconds, stream=True) as response,
             ):
                 reply = Reply(address, response.status_code, response.headers)
+                self.hosts.heed(reply)
                 if reply.status not in _REDIRECTS or not reply.headers.get("Location"):
                     yield reply, response.iter_content(_CHUNK_BYTES)
                     return

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
-from migrator.config.typed_addresses import DEFAULT_PORTS
+from migrator.config.origins import DEFAULT_PORTS, ascii_host
 from migrator.errors import UserError
 from migrator.i18n import _
-from migrator.web.address import ascii_host
 
 _NAT64 = ip_network("64:ff9b::/96")
 
@@ -53,7 +52,7 @@ def _allowance(entry: str) -> tuple[str, int | None]:
         text = f"//[{text}]" if is_bare_ipv6 else f"//{text}"
     try:
         parts = urlsplit(text)
-        return ascii_host(parts.hostname or "").rstrip("."), parts.port or DEFAULT_PORTS.get(parts.scheme)
+        return ascii_host(parts), parts.port or DEFAULT_PORTS.get(parts.scheme)
     except ValueError as error:
         message = _('"{host}" is not a host. Give --allow-host a name such as localhost or 192.168.0.5:8080.')
         raise UserError(message.format(host=entry)) from error

@@ -1,54 +1,69 @@
-"""Manners towards each host: one request at a time, and none after it has asked for a pause."""
+"""One policy for each host, whoever asks: one request at a time, at its pace, and none while it bars us."""
 
 import math
-import re
 import threading
 import time
-from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
-from urllib3 import Retry
-from urllib3.exceptions import InvalidHeader
-
+from migrator.config.typed_addresses import is_loopback
 from migrator.web.errors import RateLimitedError
-from migrator.web.reply import Reply
+from migrator.web.pace import pause
+from migrator.web.reply import Reply, retry_after
+from processors.dom import urls
+
+_TISTORY = "tistory.com"
+_TISTORY_PAUSE_SECONDS = 0.5
 
 
-def host_of(address: str) -> str:
-    """All of Tistory is one host here: it bars a visitor who hurries from every blog at once."""
-    host = re.split("[/?#]", address.partition("//")[2])[0].lower()
-    return "tistory.com" if host.endswith(".tistory.com") else host
+@dataclass
+class _Host:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    next_turn: float = 0.0
+    barred_until: float = 0.0
 
 
-class Hosts:
-    """A thread has the turn of at most one host, from `enter` until its next `enter` or `leave`."""
+class HostPolicy:
+    """All Tistory blogs are one host, the old blog too: a visitor who hurries is barred from all at once."""
 
-    def __init__(self) -> None:
-        self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
-        self._paused_until: dict[str, float] = {}
-        self._lock = threading.Lock()
-        self._thread = threading.local()
+    def __init__(self, old_blog: str = "", tistory_pause: float | None = None) -> None:
+        self._old_blog = urls.split(old_blog).netloc
+        self._tistory_pause = tistory_pause
+        self._hosts: dict[str, _Host] = {}
 
-    def enter(self, address: str) -> None:
-        self.leave()
-        host = host_of(address)
-        with self._lock:
-            turn = self._turns[host]
-        turn.acquire()
-        self._thread.turn = turn
-        if time.monotonic() < self._paused_until.get(host, -math.inf):
-            raise RateLimitedError(address)
+    def key(self, address: str) -> str:
+        name = urls.split(address).netloc.lower()
+        is_blog = name.endswith(f".{_TISTORY}") and not name.endswith(f".uf.{_TISTORY}")  # uf: file servers
+        return _TISTORY if is_blog or name == self._old_blog else name
 
-    def leave(self) -> None:
-        if turn := vars(self._thread).pop("turn", None):
-            turn.release()
+    @contextmanager
+    def turn(self, address: str, cancelled: threading.Event) -> Iterator[None]:
+        host = self._host(address)
+        with host.lock:
+            if self.barred_for(address):
+                raise RateLimitedError(address)
+            pause(host.next_turn - time.monotonic(), cancelled)
+            try:
+                yield
+            finally:
+                host.next_turn = time.monotonic() + self._pause_after(address)
 
     def heed(self, reply: Reply) -> None:
-        if reply.status == 429:
-            self._paused_until[host_of(reply.url)] = time.monotonic() + _pause_seconds(reply)
+        """A host that does not say for how long is left alone for the rest of the run."""
+        if reply.asks_for_pause:
+            self.bar(reply.url, retry_after(reply.headers, otherwise=math.inf))
 
+    def bar(self, address: str, seconds: float) -> None:
+        self._host(address).barred_until = time.monotonic() + seconds
 
-def _pause_seconds(reply: Reply) -> float:
-    try:
-        return Retry().parse_retry_after(reply.headers.get("Retry-After", ""))
-    except (InvalidHeader, ValueError, OverflowError):
-        return math.inf
+    def barred_for(self, address: str) -> float:
+        return max(0.0, self._host(address).barred_until - time.monotonic())
+
+    def _host(self, address: str) -> _Host:
+        return self._hosts.setdefault(self.key(address), _Host())
+
+    def _pause_after(self, address: str) -> float:
+        usual = 0.0 if is_loopback(urls.split(address).hostname or "") else _TISTORY_PAUSE_SECONDS
+        chosen = usual if self._tistory_pause is None else self._tistory_pause
+        return chosen if self.key(address) == _TISTORY else 0.0

@@ -1,6 +1,5 @@
 """From a fetched page's bytes to text."""
 
-import re
 import warnings
 from collections.abc import Sequence
 
@@ -9,13 +8,11 @@ from bs4.filter import SoupStrainer
 
 from migrator.web.reply import Reply
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
 # Advice for programmers, which a page that looks like XML or like an address would print to the user.
 warnings.filterwarnings("ignore", category=UnusualUsageWarning)
 
 
-def text_of(reply: Reply) -> str:
+def decoded_text(reply: Reply) -> str:
     # A capped page may end in half a character, which would rule out its true encoding.
     data = reply.body[: reply.body.rfind(b">") + 1] if reply.truncated else reply.body
     return UnicodeDammit(data, ["utf-8", "cp949"], is_html=True).unicode_markup or ""
@@ -23,13 +20,4 @@ def text_of(reply: Reply) -> str:
 
 def soup_of(reply: Reply, only: Sequence[str] = ()) -> BeautifulSoup:
     """With `only`, just the elements of those names and what they hold, which is much quicker."""
-    return BeautifulSoup(text_of(reply), "lxml", parse_only=SoupStrainer(only) if only else None)
-
-
-def one_line(text: str) -> str:
-    """Without the control characters that a terminal would obey and that XML cannot hold."""
-    return " ".join(printable(text).split())
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub("", text)
+    return BeautifulSoup(decoded_text(reply), "lxml", parse_only=SoupStrainer(only) if only else None)

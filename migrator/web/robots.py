@@ -2,57 +2,42 @@
 
 import re
 import threading
-from collections import defaultdict
-from collections.abc import Callable
 from urllib.parse import urljoin
 
 from protego import Protego
 
 from migrator.web.address import web_address
-from migrator.web.client import BeforeRequest, WebClient
+from migrator.web.client import WebClient
 from migrator.web.errors import (
     DisallowedError,
     FetchError,
     InvalidRedirectError,
+    RateLimitedError,
     TooManyRedirectsError,
     status_error,
 )
-from migrator.web.reply import Reply
 
 _MAX_BYTES = 512 * 1024  # the RFC asks for at least 500 KiB
 _NO_RULES = Protego.parse("")
 
 
 class Robots:
-    """Reads each site's rules once. Safe to share between threads.
+    """Reads each site's rules once. Safe to share between threads."""
 
-    `before_request` and `after_reply` let the caller's own manners cover these requests too.
-    """
-
-    def __init__(
-        self,
-        client: WebClient,
-        before_request: BeforeRequest | None = None,
-        after_reply: Callable[[Reply], None] | None = None,
-    ) -> None:
+    def __init__(self, client: WebClient) -> None:
         self._client = client
-        self._before_request = before_request
-        self._after_reply = after_reply
         self._name = _product_token(client.user_agent)
         self._rules: dict[str, Protego | FetchError] = {}
-        self._site_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
-        self._lock = threading.Lock()
+        self._site_locks: dict[str, threading.Lock] = {}
 
     def require(self, url: str) -> None:
         """Raises FetchError if the rules forbid `url`, or could not be read."""
         url = web_address(url)
         address = urljoin(url, "/robots.txt")
-        with self._lock:
-            site_lock = self._site_locks[address]
-        with site_lock:
-            if address not in self._rules:
-                self._rules[address] = self._read(address)
-        rules = self._rules[address]
+        with self._site_locks.setdefault(address, threading.Lock()):
+            rules = self._rules[address] if address in self._rules else self._read(address)
+            if not isinstance(rules, RateLimitedError):  # a bar may end
+                self._rules[address] = rules
         if isinstance(rules, FetchError):
             raise rules.about(url)
         if not rules.can_fetch(url, self._name):
@@ -60,14 +45,14 @@ class Robots:
 
     def _read(self, address: str) -> Protego | FetchError:
         try:
-            reply = self._client.get(address, max_bytes=_MAX_BYTES, before_request=self._before_request)
+            reply = self._client.get(address, max_bytes=_MAX_BYTES)
         except (TooManyRedirectsError, InvalidRedirectError):
             return _NO_RULES
         except FetchError as error:
             return error
-        if self._after_reply:
-            self._after_reply(reply)
-        if reply.status >= 500 or reply.status == 429:
+        if reply.asks_for_pause:
+            return RateLimitedError(address, reply.status)
+        if reply.status >= 500:
             return status_error(address, reply.status)
         return Protego.parse(reply.body.decode("utf-8-sig", "replace")) if reply.ok else _NO_RULES
 

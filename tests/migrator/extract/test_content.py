@@ -4,16 +4,16 @@ import pytest
 from lxml import html
 from markdown_it import MarkdownIt
 
+from migrator.extract.extraction import Article, Block, BlockType
 from migrator.extract.formats import as_markdown, as_text
-from migrator.extract.model import Article, Block, BlockType
-from migrator.extract.page import read_page
+from migrator.extract.main_content import find_main_content
 from migrator.web.reply import Reply
 
 PAGES = Path(__file__).parents[3] / "fixtures/web"
 
 
 def read(body, headers=None):
-    return read_page(Reply("https://site.example/", 200, headers or {}, body))
+    return find_main_content(Reply("https://site.example/", 200, headers or {}, body))
 
 
 def article(*blocks, title=None):

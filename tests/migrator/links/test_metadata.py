@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from migrator.links.metadata import read_metadata
+from migrator.links.page_metadata import read_page_metadata
 from migrator.web.errors import MetadataMissingError
 from migrator.web.reply import Reply
 
@@ -12,7 +12,7 @@ ASKED = "https://short.example/x"
 
 def read(page, truncated=False):
     body = page if isinstance(page, bytes) else page.encode()
-    return read_metadata(Reply("https://site.example/posts/1", 200, {}, body, truncated), ASKED)
+    return read_page_metadata(Reply("https://site.example/posts/1", 200, {}, body, truncated), ASKED)
 
 
 def meta(name, content):

@@ -1,7 +1,7 @@
 import json
 import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -24,18 +24,13 @@ def db():
 
 @pytest.fixture
 def new_run(db):
-    sources = []
-
     def start(refresh=False, workers=1, allow_hosts=("127.0.0.1",), **options):
         settings = Settings(allow_hosts=allow_hosts, **options)
-        sources.append(
-            Unfurler(db, WebClient.from_settings(settings), settings, refresh=refresh, workers=workers)
-        )
-        return sources[-1]
+        client = WebClient.from_settings(settings)
+        return runs.enter_context(Unfurler(db, client, settings, refresh=refresh, workers=workers))
 
-    yield start
-    for source in sources:
-        source.close()
+    with ExitStack() as runs:
+        yield start
 
 
 def paths(web):

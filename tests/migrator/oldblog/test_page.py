@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 
 from migrator.backup.reading import open_backup
-from migrator.oldblog.page import read_page
+from migrator.oldblog.post_page import read_sighting
 from migrator.web.reply import Reply
 from tests.support.backups import Entry, figure, picture, write_backup
 from tests.support.old_blog import DEFAULT_COVER
@@ -19,7 +19,7 @@ ENTRY = Entry(1, "<p>본문</p>" + "".join(figure(f"./{path}") for path in FILES
 
 def read(page):
     with open_backup([write_backup(ENTRY)]) as backup:
-        return read_page(
+        return read_sighting(
             Reply("https://old.example/1", 200, {}, page.encode()), backup.posts[0], backup.body(1)
         )
 

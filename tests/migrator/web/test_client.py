@@ -230,9 +230,9 @@ def test_a_full_disk_is_not_blamed_on_the_network(web):
 
 def test_every_request_is_paced_and_each_thread_by_itself(web, monkeypatch):
     waits = []
-    monkeypatch.setattr("migrator.web.pace.time.sleep", waits.append)
+    monkeypatch.setattr("migrator.web.pace.pause", lambda seconds, _: waits.append(max(seconds, 0)))
     client = client_for(web, pacer=Pacer(1))
     client.get(redirect(web, "/", "/end"))
     with ThreadPoolExecutor(1) as other:
         other.submit(client.get, f"{web.url}/end").result()
-    assert waits == [pytest.approx(60, abs=10)]
+    assert waits == [0, pytest.approx(60, abs=10), 0]

@@ -9,9 +9,10 @@ from lxml import etree, html
 from trafilatura.settings import Document, Extractor
 
 from migrator.extract.blocks import blocks_of
-from migrator.extract.model import Block
-from migrator.web.html import one_line, printable, text_of
+from migrator.extract.extraction import Block
+from migrator.web.html import decoded_text
 from migrator.web.reply import Reply
+from processors.characters import one_line, printable
 
 logging.getLogger("trafilatura").addHandler(logging.NullHandler())
 
@@ -33,31 +34,31 @@ _LANGUAGES = (
 
 
 @dataclass(frozen=True)
-class Page:
+class MainContent:
     title: str | None = None
     language: str | None = None
     blocks: tuple[Block, ...] = ()
 
 
-def read_page(reply: Reply) -> Page:
+def find_main_content(reply: Reply) -> MainContent:
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
-        tree = html.document_fromstring(printable(text_of(reply)).encode(), parser)
+        tree = html.document_fromstring(printable(decoded_text(reply)).encode(), parser)
     except etree.ParserError:  # nothing but space or comments
-        return Page()
+        return MainContent()
     title = _first(tree, _TITLES)
     language = _first(tree, _LANGUAGES) or one_line(reply.headers.get("Content-Language", ""))
-    blocks = _main_content(tree, fast=True)
+    blocks = _article_blocks(tree, fast=True)
     if sum(len(block.content) for block in blocks) < _SURELY_AN_ARTICLE:
-        blocks = _main_content(tree, fast=False)
-    return Page(
+        blocks = _article_blocks(tree, fast=False)
+    return MainContent(
         title=title or None,
         language=language.partition(",")[0].strip().replace("_", "-") or None,
         blocks=blocks,
     )
 
 
-def _main_content(tree: html.HtmlElement, *, fast: bool) -> tuple[Block, ...]:
+def _article_blocks(tree: html.HtmlElement, *, fast: bool) -> tuple[Block, ...]:
     """Unless `fast`, trafilatura tries other algorithms too and keeps the best result."""
     options = Extractor(comments=False, fast=fast)
     options.min_extracted_size = _SHORTEST_ARTICLE

@@ -9,8 +9,9 @@ from bs4 import BeautifulSoup, ParserRejectedMarkup
 from migrator.web.address import host_and_port, web_address
 from migrator.web.errors import InvalidAddressError, MetadataMissingError, ParseError
 from migrator.web.guard import is_plainly_private
-from migrator.web.html import one_line, soup_of
+from migrator.web.html import soup_of
 from migrator.web.reply import Reply
+from processors.characters import one_line
 
 ADDRESS_LENGTH_LIMIT = 2048
 _LONGEST_TITLE = 500
@@ -30,7 +31,7 @@ class Metadata:
     """Every meta tag, a repeated one as a list. `og:url` is there only as one checked, absolute address."""
 
 
-def read_metadata(reply: Reply, asked: str) -> Metadata:
+def read_page_metadata(reply: Reply, asked: str) -> Metadata:
     try:
         soup = soup_of(reply, only=("meta", "title", "link", "base", "svg"))
     except ParserRejectedMarkup as error:

@@ -9,19 +9,19 @@ from migrator.web.errors import (
     TooManyRedirectsError,
 )
 
-_FULL = 30
+_LIMIT = 30
 
 
-class Patience:
-    """Runs out after three time-outs, five broken answers or thirty refusals in a row."""
+class FailureLimit:
+    """Reached after three time-outs, five broken answers or thirty refusals in a row."""
 
     def __init__(self) -> None:
-        self._left = _FULL
+        self._left = _LIMIT
 
-    def restore(self) -> None:
-        self._left = _FULL
+    def reset(self) -> None:
+        self._left = _LIMIT
 
-    def survives(self, error: FetchError) -> bool:
+    def allows_more_after(self, error: FetchError) -> bool:
         self._left -= _cost(error)
         return self._left > 0
 

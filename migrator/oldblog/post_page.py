@@ -24,7 +24,7 @@ _TEXT_ADDRESS = re.compile(r"(?:https?://[^/]+)?(?:/m)?/(?:entry|pages)/([^/?#]+
 _LONGEST_SLUG_BYTES = 800
 
 
-def read_page(reply: Reply, post: Post, body: str) -> Sighting:
+def read_sighting(reply: Reply, post: Post, body: str) -> Sighting:
     try:
         return _read(soup_of(reply), reply, post, body)
     except ParserRejectedMarkup:

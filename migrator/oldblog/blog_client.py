@@ -1,0 +1,51 @@
+"""Asks the old blog as an anonymous visitor: within its robots.txt, and no more once it has barred us."""
+
+import math
+from datetime import UTC, datetime, timedelta
+
+from migrator.web.client import MAX_PAGE_BYTES, WebClient
+from migrator.web.errors import RateLimitedError, status_error
+from migrator.web.pace import pause
+from migrator.web.reply import Reply
+from migrator.web.robots import Robots
+
+_SHORT_WAIT_SECONDS = 60
+_USUAL_BAR_SECONDS = 3600
+
+
+class BarredError(Exception):
+    """The blog wants no more requests for now, and asking anyway is said to prolong that."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.until = datetime.now(UTC) + timedelta(0, _USUAL_BAR_SECONDS if math.isinf(seconds) else seconds)
+
+
+class BlogClient:
+    def __init__(self, client: WebClient, address: str) -> None:
+        self.address = address.rstrip("/")
+        self._client = client
+        self._robots = Robots(client)
+        self._waited_for: set[str] = set()
+
+    def get(self, path: str, max_bytes: int = MAX_PAGE_BYTES) -> Reply:
+        """Sits out a short bar, once for each path. Raises BarredError, or FetchError for no answer."""
+        while True:
+            try:
+                return self._get(self.address + path, max_bytes)
+            except RateLimitedError as refusal:
+                wait = self._client.hosts.barred_for(refusal.url)
+                if wait > _SHORT_WAIT_SECONDS or path in self._waited_for:
+                    self._client.hosts.bar(refusal.url, wait := max(wait, _SHORT_WAIT_SECONDS))
+                    raise BarredError(wait) from None
+                self._waited_for.add(path)
+                pause(wait + 0.05, self._client.cancelled)  # Windows may wake a tick early
+
+    def _get(self, url: str, max_bytes: int) -> Reply:
+        sent = {"Referer": f"{self.address}/"}
+        reply = self._client.get(url, max_bytes=max_bytes, headers=sent, before_request=self._robots.require)
+        if reply.asks_for_pause:
+            raise RateLimitedError(reply.url, reply.status)
+        if reply.status >= 500:
+            raise status_error(url, reply.status)
+        return reply
