@@ -1,7 +1,5 @@
 """The processors in order: the table of contents of the conversion."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -28,6 +26,7 @@ from processors.flow.paragraphs import join_lines
 from processors.flow.sizes import settle_sizes
 from processors.ports import AddressMap, FetchMetadata, TakeFile
 from processors.sanitise import sanitise
+from processors.shape import check_shape
 
 Processor = Callable[[Document], None]
 
@@ -43,33 +42,47 @@ def build_chain(
     *, take_file: TakeFile, fetch_metadata: FetchMetadata | None, addresses: AddressMap, options: ChainOptions
 ) -> list[Processor]:
     affiliate_hosts = (*AFFILIATE_HOSTS, *options.extra_affiliate_hosts)
-    return [
-        # Code comes first, so that nothing else looks inside it.
-        extract_code,
-        restore_formulas,
+    set_code_apart: list[Processor] = [
+        extract_code,  # first, so that no other step takes what code says for a construct
+        restore_formulas,  # reads their source from scripts and hidden parts, which go below
+    ]
+    spell_out_old_markup: list[Processor] = [
         expand_old_codes,
-        convert_folds,
-        convert_handmade_folds,
-        # What will not arrive goes before anything is fetched or taken along for it.
-        remove_ads,
-        remove_slide_controls,
+        convert_folds,  # a closed fold is hidden, and must not be removed for that
+        convert_handmade_folds,  # needs the script that opened it
+    ]
+    # Nothing is fetched or taken along for what goes here.
+    remove_what_will_not_arrive: list[Processor] = [
+        remove_ads,  # before their scripts and frames get notes of their own
+        remove_slide_controls,  # shows the hidden slides
         remove_hidden,
-        EmbedProcessor((*FRAME_HOSTS, *options.extra_frame_hosts)),
+        EmbedProcessor((*FRAME_HOSTS, *options.extra_frame_hosts)),  # some players are scripts
         remove_leftovers,
+    ]
+    settle_links_and_files: list[Processor] = [
         BookmarkProcessor(fetch_metadata, addresses, affiliate_hosts, options.saved_card_on_error),
-        note_backgrounds,
+        note_backgrounds,  # a bookmark's background has become its card's picture
         link_footnotes,
         convert_attachments,
-        LinkProcessor(addresses),
-        FileProcessor(take_file, addresses.blogs),
-        convert_pictures,
+        LinkProcessor(addresses),  # after the cards, which may link to the old blog
+        FileProcessor(take_file, addresses.blogs),  # a link to a post is no longer mistaken for a file
+        convert_pictures,  # only those whose files were found are left
         form_galleries,
-        # From here on the tree has only the shapes that blocks have.
-        flatten,
-        form_buttons,
+    ]
+    shape_into_blocks: list[Processor] = [
+        flatten,  # no class or foreign element outlives this, so every construct comes before it
+        form_buttons,  # before a button's line is joined to its neighbours
         join_lines,
-        settle_sizes,
+        settle_sizes,  # needs whole paragraphs
         contain_floats,
         note_formulas,
-        sanitise,
+    ]
+    return [
+        *set_code_apart,
+        *spell_out_old_markup,
+        *remove_what_will_not_arrive,
+        *settle_links_and_files,
+        *shape_into_blocks,
+        sanitise,  # after every step that writes, so that none has to be trusted
+        check_shape,
     ]

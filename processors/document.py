@@ -1,13 +1,11 @@
 """A post's body as a tree, with what the processors have found out about it."""
 
-from __future__ import annotations
-
 import sys
 from dataclasses import dataclass, field
 
 from lxml import etree
 
-from processors.dom.tree import Element, select
+from processors.dom.query import Element, select
 from processors.marks import RESERVED
 from processors.markup_repairs import repair
 from processors.notes import Note

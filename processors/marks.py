@@ -3,8 +3,48 @@
 They are stripped from the input, so no post can forge one, and never reach the output.
 """
 
+from enum import Enum
+
+
+class Role(Enum):
+    """What plain HTML has no element for. docs/processors.md gives the shape of each."""
+
+    # Blocks that a construct makes. `flatten` passes them on whole.
+    CARD = "card"
+    CODE = "code"
+    EMBED = "embed"
+    FILE = "file"
+    FRAME = "frame"
+    GALLERY = "gallery"
+    IMAGE = "image"
+    ORIGINAL = "original"
+    PLAYER = "player"
+    # Blocks whose content `flow/` shapes.
+    BOX = "box"
+    BUTTON = "button"
+    COLOURED_TABLE = "coloured-table"
+    COLUMN = "column"
+    COLUMNS = "columns"
+    FOOTNOTES = "footnotes"
+    GROUP = "group"
+    SPACER = "spacer"
+    TABLE = "table"
+    # Parts of a card, which the card's writer reads.
+    CARD_DESCRIPTION = "card-description"
+    CARD_HOST = "card-host"
+    CARD_ICON = "card-icon"
+    CARD_PICTURE = "card-picture"
+    CARD_THUMBNAIL = "card-thumbnail"
+    CARD_TITLE = "card-title"
+    # Hints from one step to a later one. They are never written.
+    BLANK = "blank"
+    BUTTON_LINK = "button-link"
+    GAP = "gap"
+    OWN_LINK = "own-link"
+
+
 ROLE = "data-t2w"
-"""What plain HTML has no element for: `image`, `gallery`, `embed`, `file`, `card`, `box`, `frame`..."""
+"""Holds a `Role`. `make` and `set_role` write it, and `role_of` reads it."""
 
 FILE = "data-t2w-file"
 """In place of `src` or `href`: the name of a file that travels with the post and has no address yet."""

@@ -1,12 +1,10 @@
 """Mends a body's text where parsing it as it stands would lose content or show scraps of markup."""
 
-from __future__ import annotations
-
 import html
 import re
 
 from processors.characters import xml_safe
-from processors.dom.tree import excerpt
+from processors.dom.query import excerpt
 from processors.notes import Note, NoteKind
 
 OLD_PICTURE_TAG = NoteKind(

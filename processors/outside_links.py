@@ -1,7 +1,5 @@
 """The outside addresses in a post, for the commands that look at links without migrating."""
 
-from __future__ import annotations
-
 from processors.chain import ChainOptions, build_chain
 from processors.constructs.bookmark import BookmarkProcessor
 from processors.document import TooDeepError, parse

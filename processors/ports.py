@@ -1,7 +1,5 @@
 """What processors are handed from outside, since they may not reach for it themselves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -48,7 +46,7 @@ class FileAddress:
     media_id: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # hashed by identity, so that what is worked out from it can be cached
 class AddressMap:
     """The old blog's addresses and where each leads on the new site."""
 

@@ -1,10 +1,8 @@
 """The one allow-list, applied to everything. This is the only file that knows bleach.
 
-bleach's own parser is slow, quadratic in a long post, and would read the tree differently from lxml. So its
-filter is given only the start tags, each distinct one once. Text needs no cleaning: the writer escapes it.
+bleach's own parser is slow, quadratic in a long post, and would read the post a second time. So it is used as
+an html5lib filter, on the start tags alone, each distinct one once. The writer escapes the text.
 """
-
-from __future__ import annotations
 
 import re
 from functools import lru_cache
@@ -14,7 +12,8 @@ from bleach.sanitizer import BleachSanitizerFilter
 
 from processors.document import Document
 from processors.dom.css import declarations
-from processors.dom.tree import HEADINGS, Element, excerpt, remove, unwrap_all
+from processors.dom.query import HEADINGS, Element, excerpt
+from processors.dom.tree import remove, unwrap_all
 from processors.marks import RESERVED
 from processors.notes import NoteKind
 
@@ -35,14 +34,8 @@ ALLOWED: dict[str, tuple[str, ...]] = {
     "a": ("href", "target", "rel", "title"),
     "details": ("open",),
     "iframe": (
-        "src",
-        "width",
-        "height",
-        "title",
-        "loading",
-        "scrolling",
-        "referrerpolicy",
-        "allowfullscreen",
+        *("src", "title", "width", "height"),
+        *("loading", "scrolling", "referrerpolicy", "allowfullscreen"),
     ),
     "img": ("src", "alt", "width"),
     "ol": ("start", "type"),
@@ -87,8 +80,15 @@ def _refused_address(node: Element, before: dict[str, str]) -> str:
 @lru_cache(maxsize=2048)
 def _clean(tag: str, attributes: _Attributes) -> _Attributes:
     data = {(None, name): value for name, value in attributes}
-    cleaned = _FILTER.sanitize_token({"type": "StartTag", "name": tag, "data": data})["data"]
-    return tuple((name, value) for (_, name), value in cleaned.items() if value or name != "style")
+    tokens: Any = [{"type": "StartTag", "name": tag, "data": data}]
+    (cleaned,) = BleachSanitizerFilter(
+        tokens,
+        ALLOWED,
+        _is_allowed,
+        ALLOWED_SCHEMES,
+        css_sanitizer=_StyleFilter(),  # type: ignore[arg-type]
+    )
+    return tuple((name, value) for (_, name), value in cleaned["data"].items() if value or name != "style")
 
 
 def _is_allowed(tag: str, name: str, value: str) -> bool:
@@ -106,12 +106,3 @@ class _StyleFilter:
             for name, value in declarations(style).items()
             if name in ALLOWED_STYLES and re.fullmatch(ALLOWED_STYLES[name], value)
         )
-
-
-_FILTER: Any = BleachSanitizerFilter(
-    source=None,  # type: ignore[arg-type]
-    allowed_tags=ALLOWED,
-    attributes=_is_allowed,
-    allowed_protocols=ALLOWED_SCHEMES,
-    css_sanitizer=_StyleFilter(),  # type: ignore[arg-type]
-)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from migrator.identity import parse_content
-from processors.dom.tree import HEADINGS
+from processors.dom.query import HEADINGS
 
 _ENDS_A_LINE = ("p", "br", "div", "li", "td", "th", "pre", "figure", "figcaption", "summary", "blockquote")
 _LINE_BREAK = "\ue000"

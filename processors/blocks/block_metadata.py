@@ -1,7 +1,5 @@
 """A post's identity rides in its first block's `metadata`, the one place that every route can read."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping

@@ -1,13 +1,11 @@
 """A bookmark's card, made of core blocks: its text beside a picture, an icon or a placeholder."""
 
-from __future__ import annotations
-
 from processors.blocks import escaping
 from processors.blocks.inline import InlineWriter
 from processors.blocks.markup import block, tag
 from processors.blocks.styles import PADDING, styled_group, styled_paragraph
-from processors.dom.tree import Element
-from processors.marks import ROLE
+from processors.dom.query import Element, role_of
+from processors.marks import Role
 
 _FRAME = {"border-color": "#80808055", "border-style": "solid", "border-width": "1px", "border-radius": "8px"}
 _NO_MARGIN = {"margin-top": "0", "margin-bottom": "0"}
@@ -31,16 +29,16 @@ _LARGE_ICON = "width:48px;height:48px;max-width:100%;object-fit:contain"
 
 
 def card(node: Element, inline: InlineWriter) -> str:
-    parts = {part.get(ROLE): part for part in node}
-    host = parts["card-host"]
+    parts = {role_of(part): part for part in node}
+    host = parts[Role.CARD_HOST]
     host_name = "".join(host.itertext())
     icon = "".join(inline.picture(each, _SMALL_ICON, lazy=True) for each in host)
-    lines = [styled_paragraph(_title(parts["card-title"], inline), _TITLE)]
-    if "card-description" in parts:
-        lines.append(styled_paragraph(inline.content(parts["card-description"]), _DESCRIPTION))
+    lines = [styled_paragraph(_title(parts[Role.CARD_TITLE], inline), _TITLE)]
+    if Role.CARD_DESCRIPTION in parts:
+        lines.append(styled_paragraph(inline.content(parts[Role.CARD_DESCRIPTION]), _DESCRIPTION))
     if host_name:
         lines.append(styled_paragraph(icon + escaping.prose(host_name), _HOST))
-    thumbnail = _thumbnail(node.find(f"p[@{ROLE}='card-thumbnail']/img"), host_name, inline)
+    thumbnail = _thumbnail(parts.get(Role.CARD_THUMBNAIL), host_name, inline)
     return styled_group(_side_by_side("\n\n".join(lines), thumbnail), _FRAME | PADDING, "bookmark-card")
 
 
@@ -50,13 +48,13 @@ def _title(title: Element, inline: InlineWriter) -> str:
     return tag("a", inline.content(link), inline.link_attributes(link) | {"style": "text-decoration:none"})
 
 
-def _thumbnail(picture: Element | None, host_name: str, inline: InlineWriter) -> str:
-    if picture is None:
+def _thumbnail(holder: Element | None, host_name: str, inline: InlineWriter) -> str:
+    if holder is None or (picture := holder.find("img")) is None:
         return styled_paragraph(
             escaping.prose(host_name.removeprefix("www.")[:1].upper() or "·"), _PLACEHOLDER
         )
     # An image block may not say `loading`, but a picture inside a paragraph may.
-    style = _LARGE_ICON if picture.get(ROLE) == "card-icon" else _PICTURE
+    style = _LARGE_ICON if role_of(picture) is Role.CARD_ICON else _PICTURE
     return styled_paragraph(inline.picture(picture, style, lazy=True), _THUMBNAIL)
 
 

@@ -4,8 +4,6 @@ WordPress rewrites a post's text each time it is shown. It looks at the stored c
 them as a character reference hides the pattern from it and changes nothing for the reader.
 """
 
-from __future__ import annotations
-
 import re
 
 # Each alternative matches the one character that is written as a reference.

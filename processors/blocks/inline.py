@@ -1,14 +1,12 @@
 """Writes the text inside a block, and gives the files that it refers to their addresses."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from processors.blocks import escaping
 from processors.blocks.markup import tag
-from processors.dom.tree import Element
+from processors.dom.query import Element
 from processors.marks import FILE, RESERVED
 from processors.ports import FileAddress
 

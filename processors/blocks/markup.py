@@ -1,7 +1,5 @@
 """The syntax of blocks: their comments, and the tags between them."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping
@@ -16,6 +14,11 @@ _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 def block(name: str, html: str, settings: Mapping[str, object] | None = None) -> str:
     """Settings that are None or empty are left out."""
     return f"{opening_comment(name, settings)}\n{html}\n<!-- /wp:{name} -->"
+
+
+def wrapper_block(name: str, element: str, html: str, settings: Mapping[str, object] | None = None) -> str:
+    """A block that is one element around `html`, with only the class that its name gives it."""
+    return block(name, tag(element, html, {"class": f"wp-block-{name}"}), settings)
 
 
 def opening_comment(name: str, settings: Mapping[str, object] | None) -> str:

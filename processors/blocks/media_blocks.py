@@ -1,11 +1,9 @@
 """Pictures, files, players and embeds."""
 
-from __future__ import annotations
-
 from processors.blocks import escaping
 from processors.blocks.inline import InlineWriter, width_of
-from processors.blocks.markup import block, class_names, tag
-from processors.dom.tree import Element
+from processors.blocks.markup import block, class_names, tag, wrapper_block
+from processors.dom.query import Element
 from processors.marks import ALIGN, DETAIL, FLUSH_RIGHT
 
 _DOWNLOAD = "내려받기"
@@ -16,8 +14,8 @@ def image(figure: Element, inline: InlineWriter) -> str:
     if (align := figure.get(ALIGN, "")) != FLUSH_RIGHT:
         return _image(figure, inline, align)
     # An image block's own `right` is a float.
-    html = tag("div", _image(figure, inline, ""), {"class": "wp-block-group"})
-    return block("group", html, {"layout": {"type": "flex", "justifyContent": "right"}})
+    layout = {"type": "flex", "justifyContent": "right"}
+    return wrapper_block("group", "div", _image(figure, inline, ""), {"layout": layout})
 
 
 def _image(figure: Element, inline: InlineWriter, align: str) -> str:
@@ -60,15 +58,13 @@ def file(figure: Element, inline: InlineWriter) -> str:
         "download": True,
     }
     html = tag("a", inline.content(link), {"href": address.url}) + tag("a", _DOWNLOAD, button)
-    return block(
-        "file", tag("div", html, {"class": "wp-block-file"}), {"id": address.media_id, "href": address.url}
-    )
+    return wrapper_block("file", "div", html, {"id": address.media_id, "href": address.url})
 
 
 def player(figure: Element, inline: InlineWriter) -> str:
     kind, address = str(figure[0].tag), inline.address(figure[0])
     html = tag(kind, "", {"controls": True, "src": address.url}) + inline.caption(figure)
-    return block(kind, tag("figure", html, {"class": f"wp-block-{kind}"}), {"id": address.media_id})
+    return wrapper_block(kind, "figure", html, {"id": address.media_id})
 
 
 def embed(figure: Element, inline: InlineWriter) -> str:

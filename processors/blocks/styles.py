@@ -1,7 +1,5 @@
 """A block's look is stated twice, as its `style` setting and as CSS. The editor checks that they agree."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,12 +1,10 @@
 """A table as a table block, or as Custom HTML when its cells have colours."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from processors.blocks.inline import InlineWriter
-from processors.blocks.markup import block, tag
-from processors.dom.tree import Element
+from processors.blocks.markup import block, tag, wrapper_block
+from processors.dom.query import Element
 from processors.marks import ALIGN, DETAIL
 
 _CELL_STYLE = "border:1px solid #cccccc;padding:0.5em"
@@ -17,8 +15,7 @@ def table(figure: Element, inline: InlineWriter) -> str:
     html = tag(
         "table", _sections(figure, inline, _native_cell), {"class": "has-fixed-layout" if is_even else ""}
     )
-    settings = None if is_even else {"hasFixedLayout": False}
-    return block("table", tag("figure", html, {"class": "wp-block-table"}), settings)
+    return wrapper_block("table", "figure", html, None if is_even else {"hasFixedLayout": False})
 
 
 def coloured_table(figure: Element, inline: InlineWriter) -> str:

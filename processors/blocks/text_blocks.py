@@ -1,13 +1,11 @@
 """The blocks that hold text and no other blocks."""
 
-from __future__ import annotations
-
 from processors.blocks import escaping
 from processors.blocks.inline import InlineWriter
-from processors.blocks.markup import block, class_names, tag
+from processors.blocks.markup import block, class_names, tag, wrapper_block
 from processors.blocks.styles import style_attributes, style_setting, styled_paragraph
 from processors.dom.css import style_of
-from processors.dom.tree import Element
+from processors.dom.query import Element
 from processors.marks import ALIGN, DETAIL
 
 EMPTY_PARAGRAPH = block("paragraph", "<p></p>")
@@ -16,11 +14,11 @@ EMPTY_PARAGRAPH = block("paragraph", "<p></p>")
 def paragraph(node: Element, inline: InlineWriter) -> str:
     if not node.attrib:
         return block("paragraph", f"<p>{inline.content(node)}</p>")
-    return styled_paragraph(inline.content(node), _css(node), anchor=node.get("id", ""))
+    return styled_paragraph(inline.content(node), _css(node, node.get(ALIGN)), anchor=node.get("id", ""))
 
 
 def heading(node: Element, inline: InlineWriter) -> str:
-    level, css, anchor = int(str(node.tag)[1]), _css(node), node.get("id", "")
+    level, css, anchor = int(str(node.tag)[1]), _css(node, node.get(ALIGN)), node.get("id", "")
     html = tag(f"h{level}", inline.content(node), {"id": anchor} | style_attributes(css, "wp-block-heading"))
     settings = {"level": None if level == 2 else level, "style": style_setting(css), "anchor": anchor}
     return block("heading", html, settings)
@@ -48,12 +46,12 @@ def button(node: Element, inline: InlineWriter) -> str:
     if (link := node.find("a")) is None:  # the sanitiser refused its address
         return paragraph(node, inline)
     align = node.get(ALIGN, "")
-    css = {**style_of(link), "text-align": align} if align else style_of(link)
+    css = _css(link, align)
     look = style_attributes(css, "wp-block-button__link", "wp-element-button")
     html = tag("a", inline.content(link), look | inline.link_attributes(link))
-    html = block("button", tag("div", html, {"class": "wp-block-button"}), {"style": style_setting(css)})
+    html = wrapper_block("button", "div", html, {"style": style_setting(css)})
     layout = {"type": "flex", "justifyContent": align} if align else None
-    return block("buttons", tag("div", html, {"class": "wp-block-buttons"}), {"layout": layout})
+    return wrapper_block("buttons", "div", html, {"layout": layout})
 
 
 def custom_html(node: Element, inline: InlineWriter) -> str:
@@ -63,5 +61,5 @@ def custom_html(node: Element, inline: InlineWriter) -> str:
     return block("html", html)
 
 
-def _css(node: Element) -> dict[str, str]:
-    return {**style_of(node), "text-align": align} if (align := node.get(ALIGN)) else dict(style_of(node))
+def _css(node: Element, align: str | None) -> dict[str, str]:
+    return {**style_of(node), "text-align": align} if align else dict(style_of(node))

@@ -1,21 +1,18 @@
 """Writes each element as the block that its role or tag names, and a container's children the same way."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from processors.blocks import media_blocks, table_blocks, text_blocks
 from processors.blocks.card import card
 from processors.blocks.inline import InlineWriter
-from processors.blocks.markup import block, class_names, tag
+from processors.blocks.markup import block, class_names, tag, wrapper_block
 from processors.blocks.styles import PADDING, styled_group
 from processors.document import Document
 from processors.dom.css import style_of
-from processors.dom.tree import HEADINGS, Element
-from processors.marks import ROLE
+from processors.dom.query import HEADINGS, LISTS, Element, role_of
+from processors.marks import Role
 from processors.ports import FileAddress
-
-_LISTS = ("ul", "ol")
 
 
 def write_blocks(document: Document, address_of: Callable[[str], FileAddress]) -> str:
@@ -25,11 +22,12 @@ def write_blocks(document: Document, address_of: Callable[[str], FileAddress]) -
 
 def _write(nodes: Iterable[Element], inline: InlineWriter) -> str:
     # A list, since recursion through a generator would use up the small C stack of a thread.
-    return "\n\n".join([_WRITERS[node.get(ROLE) or str(node.tag)](node, inline) for node in nodes])
+    return "\n\n".join([WRITERS[role_of(node) or node.tag](node, inline) for node in nodes])
 
 
 def _list(node: Element, inline: InlineWriter) -> str:
-    start, marker, class_name = node.get("start"), node.get("type"), node.get(ROLE)
+    start, marker = node.get("start"), node.get("type")
+    class_name = "footnotes" if role_of(node) is Role.FOOTNOTES else None
     attributes = {
         "start": start,
         "style": marker and f"list-style-type:{marker}",
@@ -45,12 +43,8 @@ def _list(node: Element, inline: InlineWriter) -> str:
 
 
 def _list_item(node: Element, inline: InlineWriter) -> str:
-    html = inline.content(node, without=_LISTS) + _write(node.iterchildren(*_LISTS), inline)
+    html = inline.content(node, without=LISTS) + _write(node.iterchildren(*LISTS), inline)
     return block("list-item", tag("li", html, {"id": node.get("id")}), {"anchor": node.get("id")})
-
-
-def _quote(node: Element, inline: InlineWriter) -> str:
-    return block("quote", tag("blockquote", _write(node, inline), {"class": "wp-block-quote"}))
 
 
 def _details(node: Element, inline: InlineWriter) -> str:
@@ -71,32 +65,33 @@ def _columns(node: Element, inline: InlineWriter) -> str:
     return block("columns", html, {"isStackedOnMobile": False})
 
 
-def _plain_container(node: Element, inline: InlineWriter) -> str:
-    name = node.get(ROLE, "")
-    return block(name, tag("div", _write(node, inline), {"class": f"wp-block-{name}"}))
+def _plain_container(name: str, element: str, node: Element, inline: InlineWriter) -> str:
+    return wrapper_block(name, element, _write(node, inline))
 
 
-_WRITERS: dict[str, Callable[[Element, InlineWriter], str]] = {
+WRITERS: dict[object, Callable[[Element, InlineWriter], str]] = {
     "p": text_blocks.paragraph,
     **dict.fromkeys(HEADINGS, text_blocks.heading),
-    "button": text_blocks.button,
-    "code": text_blocks.code,
     "hr": text_blocks.separator,
-    "spacer": text_blocks.spacer,
-    **dict.fromkeys(("frame", "original"), text_blocks.custom_html),
-    "table": table_blocks.table,
-    "coloured-table": table_blocks.coloured_table,
-    "image": media_blocks.image,
-    "gallery": media_blocks.gallery,
-    "file": media_blocks.file,
-    "player": media_blocks.player,
-    "embed": media_blocks.embed,
-    "card": card,
-    **dict.fromkeys((*_LISTS, "footnotes"), _list),
+    **dict.fromkeys((*LISTS, Role.FOOTNOTES), _list),
     "li": _list_item,
-    "blockquote": _quote,
+    "blockquote": partial(_plain_container, "quote", "blockquote"),
     "details": _details,
-    "box": _box,
-    "columns": _columns,
-    **dict.fromkeys(("group", "column"), _plain_container),
+    Role.BOX: _box,
+    Role.BUTTON: text_blocks.button,
+    Role.CARD: card,
+    Role.CODE: text_blocks.code,
+    Role.COLOURED_TABLE: table_blocks.coloured_table,
+    Role.COLUMN: partial(_plain_container, "column", "div"),
+    Role.COLUMNS: _columns,
+    Role.EMBED: media_blocks.embed,
+    Role.FILE: media_blocks.file,
+    **dict.fromkeys((Role.FRAME, Role.ORIGINAL), text_blocks.custom_html),
+    Role.GALLERY: media_blocks.gallery,
+    Role.GROUP: partial(_plain_container, "group", "div"),
+    Role.IMAGE: media_blocks.image,
+    Role.PLAYER: media_blocks.player,
+    Role.SPACER: text_blocks.spacer,
+    Role.TABLE: table_blocks.table,
 }
+"""By an element's role, or by its tag if it has none."""

@@ -1,11 +1,10 @@
 """Advertising networks' slots and scripts go. Affiliate links and linked banners are ordinary content."""
 
-from __future__ import annotations
-
 import re
 
 from processors.document import Document
-from processors.dom.tree import Element, reduce_to_text, text_of, with_class
+from processors.dom.query import Element, has_content, with_class
+from processors.dom.tree import reduce_to_text
 from processors.notes import NoteKind
 
 AD_REMOVED = NoteKind(
@@ -33,7 +32,7 @@ def remove_ads(document: Document) -> None:
         reduce_to_text(loader)
     for slot in slots:
         # An unclosed slot takes in the rest of the post, which is not the ad's to take along.
-        if text_of(slot) or slot.find(".//img") is not None:
+        if has_content(slot):
             slot.tag = "div"
             slot.attrib.clear()
         else:

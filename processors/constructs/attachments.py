@@ -1,23 +1,14 @@
 """Attachments, sound and video become a figure with one link or one player."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import unquote
 
 from processors.characters import xml_safe
 from processors.document import Document
 from processors.dom import urls
-from processors.dom.tree import (
-    Element,
-    is_within,
-    make,
-    remove,
-    replace,
-    select,
-    text_of,
-    with_class,
-)
+from processors.dom.query import Element, select, still_within, text_of, with_class
+from processors.dom.tree import make, remove, replace
+from processors.marks import Role
 
 _PLAYABLE = re.compile(r"\.(?:(?P<audio>mp3|m4a|wav|ogg|flac)|mp4|m4v|webm)$", re.I)
 _OLD_ICON = re.compile(r"/image/extension/\w+\.gif")
@@ -25,9 +16,8 @@ _OLD_ICON = re.compile(r"/image/extension/\w+\.gif")
 
 def convert_attachments(document: Document) -> None:
     root = document.root
-    for player in list(root.iter("audio", "video")):
-        if is_within(player, root):
-            _convert_player(player)
+    for player in still_within(root, root.iter("audio", "video")):
+        _convert_player(player)
     for block in with_class(root, "fileblock"):
         for link in select(block, "descendant-or-self::a[@href]")[:1]:
             names = with_class(link, "name") or with_class(link, "filename") or [link]
@@ -43,8 +33,8 @@ def _attachment(address: str, name: str) -> Element:
     link = make("a", name, href=address)
     if playable := _PLAYABLE.search(name):
         player = make("audio" if playable["audio"] else "video", src=address)
-        return make("figure", player, make("figcaption", link), role="player")
-    return make("figure", link, role="file")
+        return make("figure", player, make("figcaption", link), role=Role.PLAYER)
+    return make("figure", link, role=Role.FILE)
 
 
 def _convert_player(player: Element) -> None:
@@ -57,4 +47,4 @@ def _convert_player(player: Element) -> None:
     for caption in captions:
         remove(caption)
     source = next(filter(urls.is_in_backup, sources), sources[0])
-    replace(player, make("figure", make(str(player.tag), src=source), *captions, role="player"))
+    replace(player, make("figure", make(str(player.tag), src=source), *captions, role=Role.PLAYER))

@@ -1,7 +1,5 @@
 """Each bookmark is drawn afresh as a card, from its page or from what the post saved of it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from urllib.parse import unquote
@@ -9,8 +7,10 @@ from urllib.parse import unquote
 from processors.characters import one_line, xml_safe
 from processors.constructs.old_addresses import is_own, new_address
 from processors.document import Document
-from processors.dom import tree, urls
-from processors.dom.tree import Element, excerpt, make, select, text_of, with_class
+from processors.dom import urls
+from processors.dom.query import Element, excerpt, select, text_of, with_class
+from processors.dom.tree import copy_attributes, make, move_content, remove, replace
+from processors.marks import Role
 from processors.notes import NoteKind
 from processors.ports import AddressMap, FetchMetadata, PageMetadata
 
@@ -39,7 +39,7 @@ class BookmarkProcessor:
                 continue
             if page := self._page(document, saved):
                 card = _card(page, _link(bookmark, saved.url), self._host(saved.url))
-                tree.replace(bookmark, card, *_additions(bookmark, saved))
+                replace(bookmark, card, *_additions(bookmark, saved))
             else:
                 _keep_original(bookmark)
 
@@ -86,7 +86,7 @@ def _keep_original(bookmark: Element) -> None:
     # Kept markup is not rebuilt, and a stray cell or item in it could end one of the theme's.
     for stray in list(bookmark.iter("table", "thead", "tbody", "tr", "td", "th", "li")):
         stray.tag = "div"
-    tree.replace(bookmark, original := make("div", role="original"))
+    replace(bookmark, original := make("div", role=Role.ORIGINAL))
     original.append(bookmark)
 
 
@@ -117,7 +117,7 @@ def _saved_page(bookmark: Element) -> PageMetadata:
 def _additions(bookmark: Element, saved: PageMetadata) -> list[Element]:
     """What an author typed inside the bookmark, besides the parts that the card replaces."""
     for part in with_class(bookmark, "og-image", "og-title", "og-desc", "og-host"):
-        tree.remove(part)
+        remove(part)
     rest = text_of(bookmark)
     # Pasting can strip the parts of their classes.
     is_unmarked_card = (
@@ -125,12 +125,12 @@ def _additions(bookmark: Element, saved: PageMetadata) -> list[Element]:
         and one_line(saved.title) in rest
         and len(rest) <= len(f"{saved.title} {saved.description} {saved.url}")
     )
-    return [tree.move_content(bookmark, make("div"))] if rest and not is_unmarked_card else []
+    return [move_content(bookmark, make("div"))] if rest and not is_unmarked_card else []
 
 
 def _link(bookmark: Element, address: str) -> Element:
     old = next(bookmark.iter("a"), bookmark)
-    return make("a", href=urls.tidy(address), target=old.get("target", ""), rel=old.get("rel", ""))
+    return copy_attributes(old, make("a", href=urls.tidy(address)), "target", "rel")
 
 
 def _card(page: PageMetadata, link: Element, host: str) -> Element:
@@ -138,13 +138,14 @@ def _card(page: PageMetadata, link: Element, host: str) -> Element:
     icon, picture = (
         xml_safe(each) if urls.is_web(each) else "" for each in (page.favicon_url, page.image_url)
     )
-    card = make("div", make("p", link, role="card-title"), role="card")
+    card = make("div", make("p", link, role=Role.CARD_TITLE), role=Role.CARD)
     if description := excerpt(one_line(page.description), _DESCRIPTION_LENGTH):
-        card.append(make("p", description, role="card-description"))
-    card.append(make("p", make("img", src=icon, role="card-icon") if icon else "", host, role="card-host"))
+        card.append(make("p", description, role=Role.CARD_DESCRIPTION))
+    small_icon = make("img", src=icon, role=Role.CARD_ICON) if icon else ""
+    card.append(make("p", small_icon, host, role=Role.CARD_HOST))
     if picture or icon:
-        thumbnail = make("img", src=picture or icon, role="card-picture" if picture else "card-icon")
-        card.append(make("p", thumbnail, role="card-thumbnail"))
+        thumbnail = make("img", src=picture or icon, role=Role.CARD_PICTURE if picture else Role.CARD_ICON)
+        card.append(make("p", thumbnail, role=Role.CARD_THUMBNAIL))
     return card
 
 

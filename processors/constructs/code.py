@@ -1,28 +1,25 @@
 """Code in all its disguises becomes a `pre` that holds only text."""
 
-from __future__ import annotations
-
 import re
 from itertools import islice
 
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.css import style_of
-from processors.dom.tree import (
+from processors.dom.query import (
     BLANKS,
     Element,
     classes,
     is_within,
-    make,
     raw_text,
-    reduce_to_text,
-    remove,
-    replace,
+    role_of,
     select,
+    still_within,
     text_of,
     with_class,
 )
-from processors.marks import DETAIL, ROLE
+from processors.dom.tree import make, reduce_to_text, remove, replace
+from processors.marks import Role
 from processors.notes import NoteKind
 
 LINK_IN_CODE = NoteKind(
@@ -60,10 +57,9 @@ def extract_code(document: Document) -> None:
             _replace_with_code(document, table, _color_scripter_parts(table))
         elif (code := _beside_line_numbers(table)) is not None:
             _replace_with_code(document, table, [code])
-    for frame in with_class(root, *_HIGHLIGHTERS):
-        if is_within(frame, root):
-            name = next(name for name in classes(frame) if name in _HIGHLIGHTERS)
-            _replace_with_code(document, frame, with_class(frame, _HIGHLIGHTERS[name]) or [frame])
+    for frame in still_within(root, with_class(root, *_HIGHLIGHTERS)):
+        name = next(name for name in classes(frame) if name in _HIGHLIGHTERS)
+        _replace_with_code(document, frame, with_class(frame, _HIGHLIGHTERS[name]) or [frame])
     for node in list(root.iter("pre", "xmp", "listing", "textarea", "script", "div", "code")):
         if _is_code(node) and is_within(node, root):
             _replace_with_code(document, node, [_without_toolbar(node)])
@@ -112,7 +108,7 @@ def _is_code(node: Element) -> bool:
     if node.tag == "script":
         return node.get("type") == "syntaxhighlighter"
     # A highlighter hides the source beside what it has drawn from it.
-    return node.get(ROLE) is None and style_of(node).get("display") != "none"
+    return role_of(node) is None and style_of(node).get("display") != "none"
 
 
 def _without_toolbar(node: Element) -> Element:
@@ -141,9 +137,7 @@ def _replace_with_code(document: Document, node: Element, parts: list[Element]) 
     if not filled:
         replace(node, *media)
         return
-    code = make("pre", "\n".join(lines[filled[0] : filled[-1] + 1]), role="code")
-    if language:
-        code.set(DETAIL, language)
+    code = make("pre", "\n".join(lines[filled[0] : filled[-1] + 1]), role=Role.CODE, detail=language)
     replace(node, code, *media)
 
 

@@ -1,7 +1,5 @@
 """Frames, players and embed codes become an embed, a kept frame, or a visible link with a note."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, quote
@@ -11,17 +9,9 @@ from processors.constructs.providers import Embed, find_embed
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.css import percent, size_of
-from processors.dom.tree import (
-    Element,
-    is_within,
-    make,
-    move_content,
-    replace,
-    select,
-    unwrap,
-    with_class,
-)
-from processors.marks import DETAIL
+from processors.dom.query import Element, is_within, select, still_within, with_class
+from processors.dom.tree import copy_attributes, make, move_content, replace, unwrap
+from processors.marks import Role
 from processors.notes import NoteKind
 
 FRAME_HOSTS = (
@@ -63,9 +53,8 @@ class EmbedProcessor:
 
     def __call__(self, document: Document) -> None:
         root = document.root
-        for node in list(root.iter("object", "embed", "iframe", "figure")):
-            if _is_player(node) and is_within(node, root):
-                self._convert_player(document, node)
+        for node in still_within(root, filter(_is_player, root.iter("object", "embed", "iframe", "figure"))):
+            self._convert_player(document, node)
         for script in list(root.iter("script")):
             if gist := _GIST.match(urls.tidy(script.get("src", ""))):
                 replace(script, _link(document, gist[1]))
@@ -156,9 +145,8 @@ def _convert_instagram(document: Document, post: Element) -> None:
 
 
 def _embed(embed: Embed, *caption: Element) -> Element:
-    figure = make("figure", make("a", embed.url, href=embed.url), *caption, role="embed")
-    figure.set(DETAIL, embed.provider)
-    return figure
+    link = make("a", embed.url, href=embed.url)
+    return make("figure", link, *caption, role=Role.EMBED, detail=embed.provider)
 
 
 def _frame(node: Element, source: str) -> Element:
@@ -169,11 +157,11 @@ def _frame(node: Element, source: str) -> Element:
         height=str(size_of(node, "height") or ""),
         style="border:0;max-width:100%",
         loading="lazy",
-        **{name: node.get(name, "") for name in ("title", "scrolling", "referrerpolicy")},
     )
+    copy_attributes(node, frame, "title", "scrolling", "referrerpolicy")
     if node.get("allowfullscreen") is not None:
         frame.set("allowfullscreen", "")
-    return make("div", frame, role="frame")
+    return make("div", frame, role=Role.FRAME)
 
 
 def _link(document: Document, address: str, label: str = "") -> Element:

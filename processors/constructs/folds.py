@@ -1,24 +1,13 @@
 """Folds (더보기) of all three generations become `details`."""
 
-from __future__ import annotations
-
 import re
 
 from processors.document import Document
 from processors.dom.brackets import enclose
-from processors.dom.tree import (
-    Element,
-    classes,
-    make,
-    move_content,
-    reduce_to_text,
-    remove,
-    replace,
-    text_of,
-    with_class,
-)
+from processors.dom.query import Element, classes, has_picture, text_of, with_class
+from processors.dom.tree import make, move_content, reduce_to_text, remove, replace
+from processors.flow.flatten import FOLD_LABEL
 
-DEFAULT_LABEL = "더보기"
 _OLD_OPENERS = {"txt_fold", "btn_more", "moreless_fold"}
 _OLD_CLOSERS = ("btn_less", "moreless_top", "moreless_bottom")
 _OLD_OPENER_ID = re.compile(r"more\d+_\d+")
@@ -40,7 +29,7 @@ def convert_folds(document: Document) -> None:
 
 
 def fold(content: Element, label: str) -> None:
-    replace(content, move_content(content, make("details", make("summary", label.strip() or DEFAULT_LABEL))))
+    replace(content, move_content(content, make("details", make("summary", label.strip() or FOLD_LABEL))))
 
 
 def neighbour(node: Element, *, preceding: bool = False) -> Element | None:
@@ -57,7 +46,7 @@ def _take_old_label(content: Element) -> str:
     if before is None or not (openers := list(filter(_is_old_opener, before.iter()))):
         return ""
     label = text_of(openers[-1])
-    holds_nothing_else = text_of(before) == label and before.find(".//img") is None
+    holds_nothing_else = text_of(before) == label and not has_picture(before)
     remove(before if holds_nothing_else else openers[-1])
     return label
 

@@ -1,10 +1,9 @@
 """`[footnote]...[/footnote]` becomes a number that links to a list at the end of the post, and back."""
 
-from __future__ import annotations
-
 from processors.document import Document
 from processors.dom.brackets import enclose
 from processors.dom.tree import make, move_content
+from processors.marks import Role
 
 
 def link_footnotes(document: Document) -> None:
@@ -16,4 +15,4 @@ def link_footnotes(document: Document) -> None:
         items[-1].set("id", note_id)
         span.append(make("sup", make("a", str(count), id=mark_id, href=f"#{note_id}")))
     if items:
-        document.root.extend([make("hr"), make("ol", *items, role="footnotes")])
+        document.root.extend([make("hr"), make("ol", *items, role=Role.FOOTNOTES)])

@@ -1,11 +1,10 @@
 """Formulas stay the text that the author typed. Only a plugin can draw them."""
 
-from __future__ import annotations
-
 import re
 
 from processors.document import Document
-from processors.dom.tree import is_within, raw_text, reduce_to_text, select, with_class
+from processors.dom.query import is_within, raw_text, select, with_class
+from processors.dom.tree import reduce_to_text
 from processors.notes import NoteKind
 
 FORMULA = NoteKind(

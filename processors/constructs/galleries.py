@@ -1,14 +1,13 @@
 """Slide shows, and the grids that a backup flattens into figures that touch, become galleries."""
 
-from __future__ import annotations
-
 from itertools import groupby
 
 from processors.constructs.pictures import take_caption
 from processors.document import Document
 from processors.dom.css import percent, style_of
-from processors.dom.tree import Element, make, remove, text_of, with_class, with_role
-from processors.marks import ALIGN, DETAIL, ROLE
+from processors.dom.query import Element, role_of, text_of, with_class, with_role
+from processors.dom.tree import make, remove
+from processors.marks import ALIGN, Role
 
 _FULL_ROW = 90  # per cent; the gaps take the rest
 _MAX_COLUMNS = 8
@@ -24,8 +23,8 @@ def remove_slide_controls(document: Document) -> None:
 
 def form_galleries(document: Document) -> None:
     runs: list[list[tuple[Element, Element]]] = []
-    for frame in [figure for figure in document.root.iter("figure") if figure.get(ROLE) is None]:
-        pictures = with_role(frame, "image")
+    for frame in [figure for figure in document.root.iter("figure") if role_of(figure) is None]:
+        pictures = with_role(frame, Role.IMAGE)
         if not pictures or not _holds_only(frame, pictures):
             continue
         if len(pictures) > 1:
@@ -103,6 +102,5 @@ def _place(frame: Element, pictures: list[Element], caption: list[Element], colu
         picture.attrib.pop(ALIGN, None)
         for image in picture.iter("img"):
             image.attrib.pop("width", None)
-    gallery = make("figure", *pictures, *caption, role="gallery")
-    gallery.set(DETAIL, str(min(columns, _MAX_COLUMNS)))
-    frame.insert(0, gallery)
+    columns = min(columns, _MAX_COLUMNS)
+    frame.insert(0, make("figure", *pictures, *caption, role=Role.GALLERY, detail=str(columns)))

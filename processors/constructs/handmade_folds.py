@@ -1,14 +1,13 @@
 """A hidden part that the blogger's own script opened becomes a fold, before what is hidden is removed."""
 
-from __future__ import annotations
-
 import re
 
 from processors.constructs.folds import fold, neighbour
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.css import style_of
-from processors.dom.tree import Element, reduce_to_text, text_of
+from processors.dom.query import Element, has_content, text_of
+from processors.dom.tree import reduce_to_text
 
 _HANDLERS = "descendant-or-self::*/@*[name() = 'onclick' or starts-with(., 'javascript:')]"
 _NEXT_ELEMENT = re.compile(r"next(?:Element)?Sibling|\.next\(")
@@ -21,16 +20,12 @@ def convert_handmade_folds(document: Document) -> None:
     if not hidden:
         return
     named_ids = set(_QUOTED_ID.findall(" ".join(root.xpath(f"{_HANDLERS} | .//script/text()"))))
-    for content in filter(_has_content, hidden):
+    for content in filter(has_content, hidden):
         if (switch := _switch_before(content)) is not None:
             fold(content, text_of(switch))
             reduce_to_text(switch)
         elif content.get("id") in named_ids:
             fold(content, "")
-
-
-def _has_content(node: Element) -> bool:
-    return bool(text_of(node)) or node.find(".//img") is not None
 
 
 def _switch_before(content: Element) -> Element | None:

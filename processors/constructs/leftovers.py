@@ -1,22 +1,11 @@
 """Removes what a WordPress post cannot hold or no reader saw, and says so."""
 
-from __future__ import annotations
-
 import re
 
 from processors.document import Document
 from processors.dom.css import style_of
-from processors.dom.tree import (
-    Element,
-    excerpt,
-    is_within,
-    make,
-    move_content,
-    reduce_to_text,
-    replace,
-    select,
-    text_of,
-)
+from processors.dom.query import Element, excerpt, is_within, select, text_of
+from processors.dom.tree import make, move_content, reduce_to_text, replace
 from processors.notes import NoteKind
 
 SCRIPT_REMOVED = NoteKind(

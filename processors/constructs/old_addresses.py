@@ -1,12 +1,8 @@
 """Works out where an address on the old blog leads on the new site."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import quote, unquote, unquote_plus
 
@@ -89,22 +85,14 @@ def _listing_address(section: str, rest: str, addresses: AddressMap) -> str | No
 def _number_of(slug: str, addresses: AddressMap) -> int | None:
     if slug in addresses.entries:
         return addresses.entries[slug]
-    numbers = _title_index(_Titles(id(addresses.titles), addresses.titles)).get(_letters(slug), [])
+    numbers = _title_index(addresses).get(_letters(slug), [])
     return numbers[0] if len(numbers) == 1 else None
 
 
-@dataclass(frozen=True)
-class _Titles:
-    """Compared by identity, so that a blog's titles are indexed once and not for every post."""
-
-    identity: int
-    titles: Mapping[int, str] = field(compare=False)
-
-
 @lru_cache(maxsize=1)
-def _title_index(blog: _Titles) -> dict[str, list[int]]:
+def _title_index(addresses: AddressMap) -> dict[str, list[int]]:
     index: dict[str, list[int]] = {}
-    for number, title in blog.titles.items():
+    for number, title in addresses.titles.items():
         if letters := _letters(title):
             index.setdefault(letters, []).append(number)
     return index

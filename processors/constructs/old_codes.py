@@ -1,12 +1,11 @@
 """`[##_Image|...|..._##]` and its kin, which Tistory expands on the page but can leave raw in a backup."""
 
-from __future__ import annotations
-
 import re
 
 from processors.document import Document
 from processors.dom.brackets import substitute
-from processors.dom.tree import Element, excerpt, make
+from processors.dom.query import Element, excerpt
+from processors.dom.tree import make
 from processors.notes import NoteKind
 
 OLD_CODE = NoteKind(

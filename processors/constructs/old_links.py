@@ -1,7 +1,5 @@
 """Links to the old blog lead to the new site."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from urllib.parse import unquote
@@ -11,8 +9,9 @@ from processors.constructs.old_addresses import absolute, is_own, new_address
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.brackets import substitute
-from processors.dom.tree import Element, make, text_of
-from processors.marks import ROLE
+from processors.dom.query import Element, text_of
+from processors.dom.tree import make, set_role
+from processors.marks import Role
 from processors.ports import AddressMap
 
 
@@ -39,7 +38,7 @@ class LinkProcessor:
             document.note(new(url=old))
             return
         link.set("href", new)
-        link.set(ROLE, "own-link")
+        set_role(link, Role.OWN_LINK)
         if self._is_old_address(text_of(link)):
             _set_text(link, _readable(new))
 

@@ -1,12 +1,11 @@
 """Each picture becomes a figure with its own link, caption, width and alignment."""
 
-from __future__ import annotations
-
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.css import percent, pixels, size_of, style_of
-from processors.dom.tree import Element, classes, make, move_content, remove, replace, select, with_class
-from processors.marks import ALIGN, FILE, FLUSH_RIGHT, ROLE
+from processors.dom.query import Element, classes, has_picture, role_of, select, with_class
+from processors.dom.tree import copy_attributes, make, move_content, remove, replace
+from processors.marks import ALIGN, FILE, FLUSH_RIGHT, Role
 
 _ICON_SIZE = 32
 _ORNAMENT_SIZE = 64
@@ -22,7 +21,7 @@ _FRAME_CLASSES = {"imageblock", "wp-caption"}
 def convert_pictures(document: Document) -> None:
     names = []
     for picture in list(document.root.iter("img")):
-        if picture.get(ROLE) is None and not select(picture, f"ancestor::div[@{ROLE}='original']"):
+        if role_of(picture) is None and Role.ORIGINAL not in map(role_of, picture.iterancestors("div")):
             frame = next(filter(_is_frame, picture.iterancestors()), None)
             is_inline = frame is None and _is_part_of_the_text(picture)
             if (name := picture.get(FILE)) and not (is_inline or _is_ornament(picture, frame)):
@@ -32,8 +31,7 @@ def convert_pictures(document: Document) -> None:
 
 
 def _clean(picture: Element, frame: Element | None) -> Element:
-    kept = {name: picture.get(name, "") for name in ("src", "alt", FILE)}
-    return make("img", **kept, width=_width(picture, frame))
+    return copy_attributes(picture, make("img", width=_width(picture, frame)), "src", "alt", FILE)
 
 
 def _width(picture: Element, frame: Element | None) -> str:
@@ -45,7 +43,7 @@ def _width(picture: Element, frame: Element | None) -> str:
 
 
 def _figure(picture: Element, frame: Element | None) -> Element:
-    figure = make("figure", _linked(_clean(picture, frame), picture), role="image")
+    figure = make("figure", _linked(_clean(picture, frame), picture), role=Role.IMAGE)
     if align := _alignment(picture, frame):
         figure.set(ALIGN, align)
     if frame is not None and not select(frame, "descendant::img[2]"):
@@ -56,7 +54,7 @@ def _figure(picture: Element, frame: Element | None) -> Element:
 def take_caption(frame: Element) -> list[Element]:
     """The frame's caption as a `figcaption`, taken out of it, if it has one."""
     found = frame.findall("figcaption") or with_class(frame, "cap1", "cap2", "wp-caption-text")
-    captions = [caption for caption in found if caption.find(".//img") is None][:1]
+    captions = [caption for caption in found if not has_picture(caption)][:1]
     for caption in captions:
         remove(caption)
     return [move_content(caption, make("figcaption")) for caption in captions]
@@ -87,7 +85,7 @@ def _is_ornament(picture: Element, frame: Element | None) -> bool:
 def _linked(clean: Element, picture: Element) -> Element:
     for link in picture.iterancestors("a"):
         if link.get("href") or link.get(FILE):
-            return make("a", clean, **{name: link.get(name, "") for name in ("href", "target", "rel", FILE)})
+            return copy_attributes(link, make("a", clean), "href", "target", "rel", FILE)
     return clean
 
 

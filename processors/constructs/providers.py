@@ -1,7 +1,5 @@
 """The players that WordPress can embed by itself, and the page address that it needs for each."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,14 +1,13 @@
 """Offers every picture, recording and linked file to travel with the post."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from processors.constructs.old_addresses import absolute
 from processors.document import Document
 from processors.dom import urls
-from processors.dom.tree import Element, excerpt, reduce_to_text, text_of, unwrap
-from processors.marks import FILE, ROLE
+from processors.dom.query import Element, excerpt, has_content, role_of
+from processors.dom.tree import reduce_to_text, unwrap
+from processors.marks import FILE, ROLE, Role
 from processors.notes import NoteKind
 from processors.ports import TakeFile
 
@@ -43,13 +42,12 @@ class FileProcessor:
         reduce_to_text(node, node.get("alt", ""))
 
     def _take_linked(self, link: Element) -> None:
-        if (address := urls.tidy(link.get("href", ""))) and link.get(ROLE) != "own-link":
+        if (address := urls.tidy(link.get("href", ""))) and role_of(link) is not Role.OWN_LINK:
             link.set("href", address)
             may_be_file = (
                 urls.is_web(address) or urls.is_in_backup(address) or urls.scheme_of(address) == "data"
             )
-            is_visible = text_of(link) or link.find(".//img") is not None
-            if may_be_file and is_visible and not self._take(link, "href", address, embedded=False):
+            if may_be_file and has_content(link) and not self._take(link, "href", address, embedded=False):
                 _disband_figure(link)
                 unwrap(link)
 
@@ -74,5 +72,5 @@ def _source(node: Element) -> str:
 
 def _disband_figure(missing: Element) -> None:
     """Without its file, an attachment's name or a player's caption is ordinary text."""
-    if (parent := missing.getparent()) is not None and parent.get(ROLE) in ("file", "player"):
+    if (parent := missing.getparent()) is not None and role_of(parent) in (Role.FILE, Role.PLAYER):
         del parent.attrib[ROLE]

@@ -1,12 +1,11 @@
 """Finds the bracket codes of Tistory's old editor in a post's text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 
-from processors.dom.tree import Element, is_within, lookalike, make, raw_text, remove
-from processors.marks import ROLE
+from processors.dom.query import Element, is_within, raw_text, role_of
+from processors.dom.tree import lookalike, make, remove
+from processors.marks import Role
 
 _VERBATIM = ("pre", "code", "script", "style")
 
@@ -63,7 +62,7 @@ def enclose(root: Element, opening: str, closing: str) -> list[tuple[Element, re
 
 def _is_verbatim(node: Element) -> bool:
     """Code is shown as typed, and a bookmark quotes another page."""
-    is_bookmark = node.get("data-ke-type") == "opengraph" or node.get(ROLE) in ("card", "original")
+    is_bookmark = node.get("data-ke-type") == "opengraph" or role_of(node) in (Role.CARD, Role.ORIGINAL)
     return is_bookmark or node.tag in _VERBATIM
 
 

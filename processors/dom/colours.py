@@ -1,7 +1,5 @@
 """Colours in the one spelling that WordPress lets every user save, `#rrggbb`, and which are paste residue."""
 
-from __future__ import annotations
-
 import colorsys
 import re
 from collections.abc import Mapping

@@ -1,12 +1,10 @@
 """Reads `style` attributes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from processors.dom.tree import Element
+from processors.dom.query import Element
 
 SIDES = ("top", "right", "bottom", "left")
 

@@ -1,24 +1,17 @@
-"""Small operations on lxml trees that mind the text around an element."""
-
-from __future__ import annotations
-
-from functools import lru_cache
-from typing import TypeAlias
+"""Small changes to lxml trees that mind the text around an element."""
 
 from lxml import etree
 
-from processors.marks import ROLE
-
-Element: TypeAlias = etree._Element
-
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-BLANKS = " \t\r\n\xa0\u3000\u200b\ufeff"
+from processors.dom.query import Element
+from processors.marks import DETAIL, ROLE, Role
 
 
-def make(tag: str, *content: Element | str, role: str = "", **attributes: str) -> Element:
+def make(
+    tag: str, *content: Element | str, role: Role | None = None, detail: str = "", **attributes: str
+) -> Element:
     """A new element. Empty attributes are left out, and the text that follows a child stays behind."""
-    element = etree.Element(tag, {ROLE: role} if role else None)
-    for name, value in attributes.items():
+    element = etree.Element(tag, {ROLE: role.value} if role else None)
+    for name, value in (*attributes.items(), (DETAIL, detail)):
         if value:
             element.set(name, value)
     for part in content:
@@ -33,56 +26,21 @@ def make(tag: str, *content: Element | str, role: str = "", **attributes: str) -
 def lookalike(node: Element) -> Element:
     """An empty element that gives its content the same look."""
     tag = str(node.tag) if str(node.tag).isalnum() and str(node.tag).isascii() else "span"
-    return make(tag, **{name: node.get(name, "") for name in ("style", "href", "color", "size", "align")})
+    return copy_attributes(node, make(tag), "style", "href", "color", "size", "align")
 
 
-def select(node: Element, path: str) -> list[Element]:
-    return list(_compiled(path)(node))
+def copy_attributes(source: Element, target: Element, *names: str) -> Element:
+    """Gives `target`, which it returns, those of the named attributes that are not empty."""
+    target.attrib.update((name, value) for name in names if (value := source.get(name)))
+    return target
 
 
-@lru_cache(maxsize=256)
-def _compiled(path: str) -> etree.XPath:
-    return etree.XPath(path)
-
-
-def classes(node: Element) -> list[str]:
-    return node.get("class", "").split()
-
-
-def with_class(node: Element, *names: str) -> list[Element]:
-    """The descendants that have any of these classes."""
-    wanted = set(names)
-    values = _compiled("descendant::*/@class")(node)  # libxml2 is slow at predicates
-    return [value.getparent() for value in values if not wanted.isdisjoint(value.split())]
-
-
-def with_role(node: Element, role: str) -> list[Element]:
-    return select(node, f"descendant::*[@{ROLE}='{role}']")
-
-
-def is_within(node: Element, ancestor: Element) -> bool:
-    return any(each is ancestor for each in node.iterancestors(str(ancestor.tag)))
-
-
-def raw_text(node: Element) -> str:
-    return etree.tostring(node, method="text", encoding="unicode", with_tail=False)
-
-
-def text_of(node: Element) -> str:
-    """The node's text on one line."""
-    return " ".join(raw_text(node).split()).strip(BLANKS)
-
-
-def excerpt(text: str, length: int = 60) -> str:
-    return text if len(text) <= length else text[:length].rstrip() + "…"
-
-
-def last_child(node: Element) -> Element | None:
-    return next(reversed(node), None)
+def set_role(node: Element, role: Role) -> None:
+    node.set(ROLE, role.value)
 
 
 def append_text(node: Element, text: str | None) -> None:
-    _add_text(node, last_child(node), text)
+    _add_text(node, next(reversed(node), None), text)
 
 
 def move_content(source: Element, target: Element) -> Element:

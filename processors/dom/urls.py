@@ -1,7 +1,5 @@
 """Tells addresses apart. Posts hold malformed ones, so nothing here raises."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from urllib.parse import SplitResult, parse_qsl, urlsplit

@@ -1,17 +1,14 @@
 """Cells, captions and list items hold lines, not blocks. This says any block in lines."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
-from processors.dom.tree import HEADINGS, Element, make, move_content, text_of
-from processors.marks import FILE, ROLE
-
-_EMPTY_LINES = ("blank", "gap")
+from processors.dom.query import HEADINGS, LISTS, Element, role_of, text_of
+from processors.dom.tree import copy_attributes, make, move_content
+from processors.marks import FILE, Role
 
 
 def is_empty_line(block: Element) -> bool:
-    return block.get(ROLE) in _EMPTY_LINES
+    return role_of(block) in (Role.BLANK, Role.GAP)
 
 
 def trimmed(blocks: list[Element]) -> list[Element]:
@@ -38,7 +35,7 @@ def _lines(blocks: Iterable[Element]) -> list[Element]:
             lines.append(block)
         elif block.tag in HEADINGS:
             lines.append(make("p", _bold(block), id=block.get("id", "")))
-        elif block.tag in ("ul", "ol"):
+        elif block.tag in LISTS:
             lines += _list_lines(block)
         elif block.tag in ("a", "img"):
             lines.append(make("p", block))
@@ -46,9 +43,8 @@ def _lines(blocks: Iterable[Element]) -> list[Element]:
             lines += _code_lines(block)
         elif block.tag in ("audio", "video", "iframe"):
             link = make("a", block.get("src") or block.get(FILE, ""), href=block.get("src", ""))
-            link.attrib.update({FILE: name} if (name := block.get(FILE)) else {})
-            lines.append(make("p", link))
-        elif block.get(ROLE) == "original":
+            lines.append(make("p", copy_attributes(block, link, FILE)))
+        elif role_of(block) is Role.ORIGINAL:
             addresses = [link.get("href", "") for link in block.iter("a")] or [""]
             lines.append(make("p", make("a", text_of(block), href=addresses[0])))
         else:
@@ -63,7 +59,7 @@ def _bold(heading: Element) -> Element:
 def _list_lines(items: Element) -> list[Element]:
     lines = []
     for number, item in enumerate(list(items), int(items.get("start", 1))):
-        sublists = [child for child in item if child.tag in ("ul", "ol")]
+        sublists = [child for child in item if child.tag in LISTS]
         for sublist in sublists:
             item.remove(sublist)
         marker = "" if items.get("type") == "none" else f"{number}. " if items.tag == "ol" else "• "

@@ -1,7 +1,5 @@
 """A text box, drawn by the old editor or by hand, keeps its background, border and corners."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import lru_cache
@@ -9,7 +7,9 @@ from typing import NamedTuple
 
 from processors.dom.colours import attribute_colour, background_of, hex_colour, is_paper
 from processors.dom.css import SIDES, declarations, is_padded, pixels, style_of
-from processors.dom.tree import Element, make
+from processors.dom.query import Element
+from processors.dom.tree import make
+from processors.marks import Role
 
 BOX_TAGS = frozenset(("div", "p", "section", "aside", "fieldset", "center"))
 _VISIBLE_LINES = ("solid", "dashed", "dotted", "double")
@@ -41,7 +41,7 @@ def box_style(node: Element, background: str, backdrop: str) -> str:
 def boxed(blocks: list[Element], style: str) -> list[Element]:
     """A box around nothing but code was a highlighter's, and a code block has its own."""
     needs_box = style and any(block.tag != "pre" for block in blocks)
-    return [make("div", *blocks, role="box", style=style)] if needs_box else blocks
+    return [make("div", *blocks, role=Role.BOX, style=style)] if needs_box else blocks
 
 
 @lru_cache(maxsize=1024)

@@ -1,23 +1,22 @@
 """A link that is dressed as a button, and stands alone in its paragraph, becomes one."""
 
-from __future__ import annotations
-
 from processors.document import Document
 from processors.dom.colours import background_of, is_dark
 from processors.dom.css import style_of
-from processors.dom.tree import Element, raw_text, unwrap_all
-from processors.marks import ROLE
+from processors.dom.query import Element, raw_text, with_role
+from processors.dom.tree import set_role, unwrap_all
+from processors.marks import Role
 
 
 def form_buttons(document: Document) -> None:
-    for link in [link for link in document.root.iter("a") if link.get(ROLE) == "button-link"]:
+    for link in with_role(document.root, Role.BUTTON_LINK):
         paragraph, face = link.getparent(), link.find(".//mark")
         if paragraph is None or face is None or not _fills(face, paragraph) or link.get("id"):
             continue
         link.set("style", _colours(face))
         unwrap_all(link, [face])
         paragraph.tag = "div"
-        paragraph.set(ROLE, "button")
+        set_role(paragraph, Role.BUTTON)
 
 
 def _fills(face: Element, paragraph: Element) -> bool:

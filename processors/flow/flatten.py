@@ -4,24 +4,23 @@ Afterwards a container holds only paragraphs, headings, lists, quotes, folds, ru
 and `div`s that a role names. Their text holds only `a`, `span`, `mark`, the plain formats, `img` and `br`.
 """
 
-from __future__ import annotations
-
 from urllib.parse import unquote
 
-from processors.constructs.folds import DEFAULT_LABEL
 from processors.document import Document
 from processors.dom.css import declarations
-from processors.dom.tree import HEADINGS, Element, make, remove
+from processors.dom.query import HEADINGS, Element, role_of
+from processors.dom.tree import make, remove
 from processors.flow.as_lines import fill_with_lines, trimmed
 from processors.flow.boxes import BOX_TAGS, background_colour, box_style, boxed
 from processors.flow.lines import Lines
 from processors.flow.lists import LIST_TAGS, convert_list, gather_stray_items
 from processors.flow.look import BLOCK_TAGS, Look, look_inside
 from processors.flow.tables import convert_table
-from processors.marks import ALIGN, FLUSH_RIGHT, ROLE
+from processors.marks import ALIGN, FLUSH_RIGHT, Role
 
-_FINISHED = frozenset(("code", "card", "original", "frame", "file"))
-_CAPTIONED = frozenset(("image", "gallery", "embed", "player"))
+FOLD_LABEL = "더보기"
+_FINISHED = frozenset((Role.CODE, Role.CARD, Role.ORIGINAL, Role.FRAME, Role.FILE))
+_CAPTIONED = frozenset((Role.IMAGE, Role.GALLERY, Role.EMBED, Role.PLAYER))
 
 
 def flatten(document: Document) -> None:
@@ -73,10 +72,10 @@ class _Flattener:
 
     def _convert(self, node: Element, look: Look) -> list[Element] | None:
         """The blocks that an element stands for, or None if it only holds lines of its container."""
-        role, tag = node.get(ROLE), node.tag
+        role, tag = role_of(node), node.tag
         if role in _FINISHED or role in _CAPTIONED:
             node.tail = None
-            if role == "frame" and look.align:
+            if role is Role.FRAME and look.align:
                 node.set(ALIGN, look.align)
             return [self._with_captions(node, look) if role in _CAPTIONED else node]
         if tag in BOX_TAGS:
@@ -105,14 +104,14 @@ class _Flattener:
             remove(label)
             fill_with_lines(summary, self.blocks_in(label, look))
         if not (summary.text or len(summary)):
-            summary.text = DEFAULT_LABEL
+            summary.text = FOLD_LABEL
         details = make("details", summary, *trimmed(self.blocks_in(node, look)))
         if node.get("open") is not None:
             details.set("open", "")
         return details
 
     def _with_captions(self, figure: Element, look: Look) -> Element:
-        if figure.get(ROLE) == "image" and look.align and not figure.get(ALIGN):
+        if role_of(figure) is Role.IMAGE and look.align and not figure.get(ALIGN):
             figure.set(ALIGN, FLUSH_RIGHT if look.align == "right" else look.align)
         for caption in [*figure.findall("figure/figcaption"), *figure.findall("figcaption")]:
             blocks = trimmed(self.blocks_in(caption, Look(backdrop=look.backdrop)))

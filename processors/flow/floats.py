@@ -1,19 +1,18 @@
 """A floated picture shares a group with the text beside it, or themes push it to the window's edge."""
 
-from __future__ import annotations
-
 from itertools import takewhile
 
 from processors.document import Document
-from processors.dom.tree import Element, make
-from processors.marks import ALIGN
+from processors.dom.query import LISTS, Element
+from processors.dom.tree import make
+from processors.marks import ALIGN, Role
 
 
 def contain_floats(document: Document) -> None:
     for figure in document.root.findall("figure"):
         if _is_floated(figure) and figure.getparent() is document.root:
             beside = list(takewhile(_flows_around, figure.itersiblings()))
-            figure.addprevious(group := make("div", role="group"))
+            figure.addprevious(group := make("div", role=Role.GROUP))
             group.extend([figure, *beside])
 
 
@@ -22,4 +21,4 @@ def _is_floated(block: Element) -> bool:
 
 
 def _flows_around(block: Element) -> bool:
-    return block.tag in ("p", "ul", "ol") or _is_floated(block)
+    return block.tag in ("p", *LISTS) or _is_floated(block)

@@ -1,16 +1,14 @@
 """Reads a table's rows and cells, however its markup is broken."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from processors.dom.colours import is_paper
-from processors.dom.tree import Element, make
+from processors.dom.query import Element, role_of
+from processors.dom.tree import make
 from processors.flow.boxes import background_colour
 from processors.flow.look import Look, look_inside
-from processors.marks import ROLE
 
 # Tistory's style sheet, not the post, sets off the first row of these.
 _STYLES_WITH_HEADER = {f"style{number}" for number in range(8, 16)}
@@ -65,7 +63,7 @@ def read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
 
 
 def _leads_to_cells(node: Element) -> bool:
-    is_a_block = node.tag in ("table", "caption") or node.get(ROLE) is not None
+    is_a_block = node.tag in ("table", "caption") or role_of(node) is not None
     return not is_a_block and next(node.iter("td", "th"), None) is not None
 
 

@@ -1,7 +1,5 @@
 """Collects text into lines, as a browser breaks them, and writes each line with tidy inline elements."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from itertools import groupby
@@ -9,9 +7,10 @@ from itertools import groupby
 from lxml import etree
 
 from processors.dom.colours import is_grey
-from processors.dom.tree import BLANKS, Element, append_text, make
+from processors.dom.query import BLANKS, Element, role_of
+from processors.dom.tree import append_text, make
 from processors.flow.look import NORMAL_SIZE, Attributes, Look
-from processors.marks import ALIGN, ROLE
+from processors.marks import ALIGN, Role
 
 _SPACES = re.compile(r"[\t\r\n][ \t\r\n]*| [ \t\r\n]+")
 # The editor makes every space of pasted text a no-break one, and such a line cannot wrap on a phone.
@@ -27,8 +26,8 @@ _Run = tuple[str | Element, Look]
 class Lines:
     """Gathers one container's blocks.
 
-    Lines that a `br` parts share a paragraph. An empty line is a `p` with the role `blank` if it was a
-    paragraph of its own, or `gap` if it was one more `br`.
+    Lines that a `br` parts share a paragraph. An empty line is a `p` with the role BLANK if it was a
+    paragraph of its own, or GAP if it was one more `br`.
     """
 
     def __init__(self) -> None:
@@ -86,7 +85,7 @@ class Lines:
     def _end_line(self) -> None:
         runs, self._runs, self._follows_space = _trimmed(self._runs), [], True
         if not runs:
-            self._blocks.append(make("p", role="gap" if self._follows_break else "blank"))
+            self._blocks.append(make("p", role=Role.GAP if self._follows_break else Role.BLANK))
             return
         block = self._block_for(runs[-1][1])
         for name in dict.fromkeys(self._anchors):
@@ -95,7 +94,7 @@ class Lines:
         _write(runs, block)
 
     def _block_for(self, look: Look) -> Element:
-        if self._follows_break and (previous := self._blocks[-1]).get(ROLE) is None:
+        if self._follows_break and role_of(previous := self._blocks[-1]) is None:
             etree.SubElement(previous, "br")
             return previous
         block = etree.Element(look.line_tag)

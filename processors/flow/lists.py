@@ -1,15 +1,14 @@
 """A list item holds lines and then lists. Anything else splits its list, which resumes afterwards."""
 
-from __future__ import annotations
-
 import re
 from itertools import groupby
 
 from processors.dom.css import style_of
-from processors.dom.tree import BLANKS, HEADINGS, Element, lookalike, make, move_content
+from processors.dom.query import BLANKS, HEADINGS, LISTS, Element, role_of
+from processors.dom.tree import lookalike, make, move_content
 from processors.flow.as_lines import fill_with_lines, trimmed
 from processors.flow.look import Flatten, Look, look_inside
-from processors.marks import ROLE
+from processors.marks import Role
 
 LIST_TAGS = ("ul", "ol", "menu", "dir")
 _WRAPPERS = ("font", "span", "b", "strong", "i", "em", "u", "a", "div")
@@ -88,7 +87,7 @@ class _ListWriter:
         marker = style_of(source).get("list-style-type", "").replace("latin", "alpha")
         if marker not in _TYPE_ATTRIBUTES.values():
             marker = _TYPE_ATTRIBUTES.get(source.get("type", ""), "")
-        return make("ol", role=source.get(ROLE, ""), start="" if number == 1 else str(number), type=marker)
+        return make("ol", role=role_of(source), start="" if number == 1 else str(number), type=marker)
 
 
 def _only_indents(item: Element, blocks: list[Element]) -> bool:
@@ -98,13 +97,13 @@ def _only_indents(item: Element, blocks: list[Element]) -> bool:
 
 
 def _kind(block: Element) -> str:
-    if block.tag in ("ul", "ol"):
+    if block.tag in LISTS:
         return "list"
     return "lines" if _is_lines(block) else "other"
 
 
 def _is_lines(block: Element) -> bool:
-    if block.tag == "blockquote" or block.get(ROLE) == "box":
+    if block.tag == "blockquote" or role_of(block) is Role.BOX:
         return all(child.tag == "p" for child in block)
     return block.tag == "p" or block.tag in HEADINGS
 

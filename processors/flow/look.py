@@ -1,7 +1,5 @@
 """How text looks, worked out from the elements around it as a browser would, less the paste residue."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,8 +14,8 @@ from processors.dom.colours import (
     is_paper,
 )
 from processors.dom.css import declarations, is_padded, pixels, style_of
-from processors.dom.tree import HEADINGS, Element
-from processors.marks import FILE, ROLE
+from processors.dom.query import HEADINGS, Element
+from processors.marks import FILE, ROLE, Role
 
 BLOCK_TAGS = frozenset(
     (
@@ -83,7 +81,7 @@ def _linked(link: Element, look: Look) -> Look:
     """A link has the theme's colour, unless that might not show on its background."""
     attributes = tuple((name, value) for name in _LINK_ATTRIBUTES if (value := link.get(name)))
     if any(map(_is_button_face, (link, *link[:1]))):
-        attributes += ((ROLE, "button-link"),)
+        attributes += ((ROLE, Role.BUTTON_LINK.value),)
     needs_colour = look.highlight or (look.backdrop and is_dark(look.backdrop))
     return look._replace(link=attributes, colour=look.colour if needs_colour else "")
 

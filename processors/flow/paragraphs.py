@@ -1,13 +1,12 @@
 """On Tistory a paragraph is usually a line, and a blank one is the break. This makes real paragraphs."""
 
-from __future__ import annotations
-
 from lxml import etree
 
 from processors.document import Document
-from processors.dom.tree import Element, make, move_content
+from processors.dom.query import Element, role_of
+from processors.dom.tree import make, move_content
 from processors.flow.as_lines import is_empty_line, trimmed
-from processors.marks import ALIGN, DETAIL, ROLE
+from processors.marks import ALIGN, Role
 
 _LINE_HEIGHT = 24
 _MAX_SPACER = 240
@@ -16,13 +15,13 @@ _MAX_SPACER = 240
 def join_lines(document: Document) -> None:
     containers = [document.root, *filter(_is_container, document.root.iter("blockquote", "details", "div"))]
     contents = [trimmed(list(container)) for container in containers]
-    has_blank_breaks = any(block.get(ROLE) == "blank" for blocks in contents for block in blocks)
+    has_blank_breaks = any(role_of(block) is Role.BLANK for blocks in contents for block in blocks)
     for container, blocks in zip(containers, contents, strict=True):
         container[:] = _paragraphs(blocks, has_blank_breaks)
 
 
 def _is_container(node: Element) -> bool:
-    return node.tag != "div" or node.get(ROLE) in ("box", "column")
+    return node.tag != "div" or role_of(node) in (Role.BOX, Role.COLUMN)
 
 
 def _paragraphs(blocks: list[Element], joins: bool) -> list[Element]:
@@ -51,11 +50,9 @@ def _continues(paragraph: Element, line: Element) -> bool:
 
 
 def _are_banners_in_a_row(first: Element, second: Element) -> bool:
-    return first.get(ROLE) == second.get(ROLE) == "frame" and first.get(ALIGN) == second.get(ALIGN)
+    return role_of(first) is role_of(second) is Role.FRAME and first.get(ALIGN) == second.get(ALIGN)
 
 
 def _spacer(empty_lines: int) -> Element:
     """The first empty line is the space that paragraphs have anyway."""
-    spacer = make("div", role="spacer")
-    spacer.set(DETAIL, str(min((empty_lines - 1) * _LINE_HEIGHT, _MAX_SPACER)))
-    return spacer
+    return make("div", role=Role.SPACER, detail=str(min((empty_lines - 1) * _LINE_HEIGHT, _MAX_SPACER)))

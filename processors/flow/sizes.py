@@ -1,12 +1,11 @@
 """Text sizes are relative to the theme's, and belong to the paragraph where all of it has the same."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from processors.document import Document
 from processors.dom.css import percent, style_of
-from processors.dom.tree import Element, raw_text, select, unwrap_all
+from processors.dom.query import Element, raw_text, select
+from processors.dom.tree import unwrap_all
 
 _ENOUGH_TO_JUDGE = 200  # characters
 

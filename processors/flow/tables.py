@@ -1,18 +1,17 @@
 """A table of data stays a table. One that only lays out its content becomes columns, or just that content."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 
 from processors.dom.colours import is_grey, is_pale
 from processors.dom.css import declarations, percent, style_of
-from processors.dom.tree import Element, excerpt, make, text_of
+from processors.dom.query import Element, excerpt, has_content, role_of, text_of, with_role
+from processors.dom.tree import make
 from processors.flow.as_lines import fill_with_lines, is_empty_line, trimmed
 from processors.flow.boxes import box_style, boxed
 from processors.flow.grid import Cell, Row, read_grid
 from processors.flow.look import Flatten, Look
-from processors.marks import ALIGN, DETAIL, ROLE
+from processors.marks import ALIGN, DETAIL, Role
 from processors.notes import Note, NoteKind
 
 COLOURED_TABLE = NoteKind(
@@ -28,8 +27,7 @@ TABLE_UNFOLDED = NoteKind(
 )
 
 _MAX_COLUMNS = 6
-_NEEDS_BLOCKS = ("code", "embed", "player", "frame", "card", "original")
-_SPANS = ("colspan", "rowspan")
+_NEEDS_BLOCKS = (Role.CODE, Role.EMBED, Role.PLAYER, Role.FRAME, Role.CARD, Role.ORIGINAL)
 
 
 def convert_table(node: Element, look: Look, flatten: Flatten, note: Callable[[Note], None]) -> list[Element]:
@@ -43,14 +41,14 @@ def convert_table(node: Element, look: Look, flatten: Flatten, note: Callable[[N
         blocks = [block for row in rows for block in _unfold(row, flatten, keeps_empty_cells=len(rows) > 1)]
         return [*above, *blocks]
     figure = _data_table(rows, flatten)
-    if figure.get(ROLE) == "coloured-table":
+    if role_of(figure) is Role.COLOURED_TABLE:
         note(COLOURED_TABLE(text=beginning))
     return [*above, figure]
 
 
 def _holds_blocks(table: Element) -> bool:
     parts = table.iterdescendants("table", "pre", "figure", "div")
-    return any(part.tag == "table" or part.get(ROLE) in _NEEDS_BLOCKS for part in parts)
+    return any(part.tag == "table" or role_of(part) in _NEEDS_BLOCKS for part in parts)
 
 
 def _is_layout(rows: list[Row]) -> bool:
@@ -58,23 +56,24 @@ def _is_layout(rows: list[Row]) -> bool:
     cells = [cell for row in rows for cell in row]
     if len(cells) <= 1 or (len(rows) == 1 and all(map(_is_bare, cells))):
         return True
-    others = [cell for cell in cells if cell.node.find(f".//figure[@{ROLE}='image']") is None]
-    if len(others) * 2 > len(cells) or any(cell.span(name) for cell in cells for name in _SPANS):
+    others = [cell for cell in cells if not with_role(cell.node, Role.IMAGE)]
+    if len(others) * 2 > len(cells) or any(cell.span("colspan") or cell.span("rowspan") for cell in cells):
         return False
     return len(rows) <= 2 or not any(text_of(cell.node) for cell in others)
 
 
 def _is_bare(cell: Cell) -> bool:
     """Such as the cells that held ads side by side."""
-    return not (cell.background or text_of(cell.node)) and cell.node.find(".//img") is None
+    return not (cell.background or has_content(cell.node))
 
 
 def _unfold(row: Row, flatten: Flatten, *, keeps_empty_cells: bool) -> list[Element]:
     contents = [_cell_blocks(cell, flatten) for cell in row]
     filled = list(filter(None, contents))
-    columns = contents if keeps_empty_cells else filled
-    if len(filled) > 1 and len(columns) <= _MAX_COLUMNS:
-        return [make("div", *(make("div", *blocks, role="column") for blocks in columns), role="columns")]
+    shown = contents if keeps_empty_cells else filled
+    if len(filled) > 1 and len(shown) <= _MAX_COLUMNS:
+        columns = (make("div", *blocks, role=Role.COLUMN) for blocks in shown)
+        return [make("div", *columns, role=Role.COLUMNS)]
     return [block for blocks in filled for block in blocks]
 
 
@@ -98,7 +97,7 @@ def _data_table(rows: list[Row], flatten: Flatten) -> Element:
     if _has_even_columns(rows):
         table.set(DETAIL, "even")
     is_coloured = any(cell.background for row in rows for cell in row)
-    return make("figure", table, role="coloured-table" if is_coloured else "table")
+    return make("figure", table, role=Role.COLOURED_TABLE if is_coloured else Role.TABLE)
 
 
 def _has_even_columns(rows: list[Row]) -> bool:
@@ -133,7 +132,8 @@ def _cell(cell: Cell, flatten: Flatten) -> Element:
     written = make(
         "th" if cell.is_header else "td",
         style=f"background-color:{cell.background}" if cell.background else "",
-        **{name: cell.span(name) for name in _SPANS},
+        colspan=cell.span("colspan"),
+        rowspan=cell.span("rowspan"),
     )
     aligns = {block.get(ALIGN, "") for block in blocks if not is_empty_line(block)}
     if len(aligns) == 1 and (align := aligns.pop()) in ("center", "right"):

@@ -1,0 +1,74 @@
+"""Finds elements in an lxml tree and reads them. Nothing here changes the tree."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import TypeAlias
+
+from lxml import etree
+
+from processors.marks import ROLE, Role
+
+Element: TypeAlias = etree._Element
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+LISTS = ("ul", "ol")
+BLANKS = " \t\r\n\xa0\u3000\u200b\ufeff"
+_ROLES: dict[str | None, Role] = {role.value: role for role in Role}
+
+
+def select(node: Element, path: str) -> list[Element]:
+    return list(_compiled(path)(node))
+
+
+@lru_cache(maxsize=256)
+def _compiled(path: str) -> etree.XPath:
+    return etree.XPath(path)
+
+
+def classes(node: Element) -> list[str]:
+    return node.get("class", "").split()
+
+
+def with_class(node: Element, *names: str) -> list[Element]:
+    """The descendants that have any of these classes."""
+    wanted = set(names)
+    values = _compiled("descendant::*/@class")(node)  # libxml2 is slow at predicates
+    return [value.getparent() for value in values if not wanted.isdisjoint(value.split())]
+
+
+def role_of(node: Element) -> Role | None:
+    return _ROLES.get(node.get(ROLE))
+
+
+def with_role(node: Element, role: Role) -> list[Element]:
+    return select(node, f"descendant::*[@{ROLE}='{role.value}']")
+
+
+def is_within(node: Element, ancestor: Element) -> bool:
+    return any(each is ancestor for each in node.iterancestors(str(ancestor.tag)))
+
+
+def still_within(root: Element, nodes: Iterable[Element]) -> Iterator[Element]:
+    """For a loop that changes the tree: skips the nodes that went with an earlier one."""
+    return (node for node in list(nodes) if is_within(node, root))
+
+
+def raw_text(node: Element) -> str:
+    return etree.tostring(node, method="text", encoding="unicode", with_tail=False)
+
+
+def text_of(node: Element) -> str:
+    """The node's text on one line."""
+    return " ".join(raw_text(node).split()).strip(BLANKS)
+
+
+def has_picture(node: Element) -> bool:
+    return node.find(".//img") is not None
+
+
+def has_content(node: Element) -> bool:
+    return has_picture(node) or bool(text_of(node))
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[:length].rstrip() + "…"
