@@ -4,21 +4,18 @@ import html
 import re
 import unicodedata
 
-_ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+from processors.characters import xml_safe
+
 _RESPELLED_ON_DISPLAY = re.compile(r"""['"`]|(?<=-)-|(?<= )-(?= )|(?<=\.)\.|(?<=\d)x(?=\d)""")
 
 
-def legal(text: str) -> str:
-    return _ILLEGAL_IN_XML.sub("", text)
-
-
-def one_line(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", legal(text)).split())
+def plain_line(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", xml_safe(text)).split())
 
 
 def as_html(text: str) -> str:
     """WordPress takes titles, names and comments as HTML."""
-    return html.escape(legal(text), quote=False)
+    return html.escape(xml_safe(text), quote=False)
 
 
 def as_literal_html(text: str) -> str:
@@ -27,4 +24,4 @@ def as_literal_html(text: str) -> str:
 
 
 def from_html(markup: str) -> str:
-    return one_line(html.unescape(markup))
+    return plain_line(html.unescape(markup))

@@ -6,6 +6,7 @@ an html5lib filter, on the start tags alone, each distinct one once. The writer 
 
 import re
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 from bleach.sanitizer import BleachSanitizerFilter
@@ -81,13 +82,7 @@ def _refused_address(node: Element, before: dict[str, str]) -> str:
 def _clean(tag: str, attributes: _Attributes) -> _Attributes:
     data = {(None, name): value for name, value in attributes}
     tokens: Any = [{"type": "StartTag", "name": tag, "data": data}]
-    (cleaned,) = BleachSanitizerFilter(
-        tokens,
-        ALLOWED,
-        _is_allowed,
-        ALLOWED_SCHEMES,
-        css_sanitizer=_StyleFilter(),  # type: ignore[arg-type]
-    )
+    cleaned, *_ = BleachSanitizerFilter(tokens, ALLOWED, _is_allowed, ALLOWED_SCHEMES, css_sanitizer=_STYLES)
     return tuple((name, value) for (_, name), value in cleaned["data"].items() if value or name != "style")
 
 
@@ -97,12 +92,13 @@ def _is_allowed(tag: str, name: str, value: str) -> bool:
     return name in ALLOWED_EVERYWHERE or name in ALLOWED[tag]
 
 
-class _StyleFilter:
-    """bleach's own checks the names of properties, but not their values."""
+def _clean_style(style: str) -> str:
+    """bleach's own CSS sanitiser checks the names of properties, but not their values."""
+    return ";".join(
+        f"{name}:{value}"
+        for name, value in declarations(style).items()
+        if name in ALLOWED_STYLES and re.fullmatch(ALLOWED_STYLES[name], value)
+    )
 
-    def sanitize_css(self, style: str) -> str:
-        return ";".join(
-            f"{name}:{value}"
-            for name, value in declarations(style).items()
-            if name in ALLOWED_STYLES and re.fullmatch(ALLOWED_STYLES[name], value)
-        )
+
+_STYLES: Any = SimpleNamespace(sanitize_css=_clean_style)

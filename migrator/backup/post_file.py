@@ -7,7 +7,7 @@ from datetime import datetime
 from migrator.backup.containers import READ_ERRORS
 from migrator.errors import PostError
 from migrator.model import KOREAN_TIME, Post, PostType, SourceFile
-from migrator.text import one_line
+from migrator.text import plain_line
 from processors.notes import Note, NoteKind
 
 MAX_PAGE_BYTES = 50 * 1024 * 1024
@@ -54,7 +54,7 @@ def read_post_file(number: int, source: SourceFile) -> PostFile:
     body_start = title_end and _BODY_START.search(text, title_end.end())
     if title_start < 0 or not title_end or not body_start:
         raise PostError(NOT_A_POST_PAGE(name=source.name))
-    title = one_line(text[title_start + len(_TITLE_START) : title_end.start()])
+    title = plain_line(text[title_start + len(_TITLE_START) : title_end.start()])
     header = text[title_end.end() : body_start.start()]
     body, tags = _body_and_tags(text[body_start.end() :])
 
@@ -89,13 +89,13 @@ def _body_and_tags(rest: str) -> tuple[str, tuple[str, ...] | None]:
         return rest, None
     if end := _BODY_END.search(body, max(0, len(body) - 1000)):
         body = body[: end.start()]
-    tags = map(one_line, re.split(r"\s#", " " + ending.partition("</div>")[0]))
+    tags = map(plain_line, re.split(r"\s#", " " + ending.partition("</div>")[0]))
     return body, tuple(dict.fromkeys(filter(None, tags)))
 
 
 def _category(header: str) -> tuple[str, ...]:
     found = _CATEGORY.search(header)
-    label = one_line(found[1]) if found else ""
+    label = plain_line(found[1]) if found else ""
     if label == NO_CATEGORY:
         return ()
     # Tistory has two levels, so a further slash belongs to a name.

@@ -12,6 +12,7 @@ from migrator.plan.terms import TermKey, assigned_to
 from migrator.site.inventory import Migrated
 from migrator.site.status import EXPOSED, is_exposed
 from processors.notes import Note, NoteKind
+from processors.own_links import own_links_in
 
 ABSENT = NoteKind("Absent", "It is not on the site, or it is in the trash.")
 UNMARKED = NoteKind(
@@ -33,7 +34,6 @@ FRAMES_MISSING = NoteKind("FramesMissing", "Frames, such as maps, missing from t
 
 # An address in the text may be an own link, spelled for whichever site and blog a run was given.
 _ADDRESS = re.compile(r"(https?://|(?<![\w.-])[\w-]+\.tistory\.com)\S*", re.A)
-_OWN_LINK = re.compile(r"/\?(name|pagename|category_name|tag|s|feed)=|t2w-")
 
 
 def differences_in_details(
@@ -85,7 +85,7 @@ def _missing_links(expected: list[str], found: list[str], own: tuple[str, ...]) 
     """An outside link must be as it was. One that starts with one of `own` need only be there."""
 
     def is_own(link: str) -> bool:
-        return bool(_OWN_LINK.search(link)) or link.startswith(own)
+        return bool(own_links_in(link)) or "t2w-" in link or link.startswith(own)
 
     wanted, present = Counter(expected), Counter(found)
     changed = sum(not is_own(link) for link in (wanted - present).elements())

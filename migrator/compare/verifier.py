@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from migrator.compare import differences
-from migrator.compare.own_links import OwnLinks
+from migrator.compare.broken_links import OwnLinks
 from migrator.compare.visible import Visible
 from migrator.convert import ConvertedPost
 from migrator.errors import PostError

@@ -10,6 +10,7 @@ from migrator.oldblog.answers import Answers
 from migrator.plan.slugs import Slugs, encoded, from_old_address, from_title
 from migrator.plan.terms import Taxonomy, Term, TermKey, plan_terms
 from processors.notes import Note, NoteKind
+from processors.own_links import Place
 from processors.ports import AddressMap
 
 DATE_MOVED = NoteKind(
@@ -45,8 +46,7 @@ class Plan:
 
 
 def address_of_post(site: str, post_type: PostType, slug: str) -> str:
-    """The one spelling that works under every permalink setting."""
-    return f"{site}/?{'pagename' if post_type is PostType.PAGE else 'name'}={encoded(slug)}"
+    return Place[post_type.name].link(site, encoded(slug))
 
 
 def with_guestbook(posts: Sequence[Post], answers: Answers) -> list[Post]:
@@ -145,10 +145,7 @@ def _address_map(
         return address_of_post(site, planned.post.type, planned.slug) if is_linkable else None
 
     numbered = {number: planned for number, planned in posts.items() if number != GUESTBOOK_NUMBER}
-    terms = {
-        taxonomy: [(k, encoded(s)) for k, s in term_slugs.items() if k.taxonomy is taxonomy]
-        for taxonomy in Taxonomy
-    }
+    terms = {key: Place[key.taxonomy.name].link(site, encoded(slug)) for key, slug in term_slugs.items()}
     guestbook = posts.get(GUESTBOOK_NUMBER)
     return AddressMap(
         blogs=old_addresses,
@@ -156,7 +153,7 @@ def _address_map(
         posts={number: link_to(planned) for number, planned in numbered.items()},
         titles={number: planned.post.title for number, planned in numbered.items()},
         entries={planned.answer.slug: number for number, planned in numbered.items() if planned.answer.slug},
-        categories={key.path: f"{site}/?category_name={slug}" for key, slug in terms[Taxonomy.CATEGORY]},
-        tags={key.name: f"{site}/?tag={slug}" for key, slug in terms[Taxonomy.TAG]},
+        categories={key.path: link for key, link in terms.items() if key.taxonomy is Taxonomy.CATEGORY},
+        tags={key.name: link for key, link in terms.items() if key.taxonomy is Taxonomy.TAG},
         guestbook=address_of_post(site, PostType.PAGE, guestbook.slug) if guestbook else None,
     )

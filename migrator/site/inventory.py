@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import unquote
 
 from migrator.files.naming import HASH_IN_NAME, hash_of
 from migrator.identity import Marker, fingerprint
@@ -13,8 +12,8 @@ from migrator.site.api import SiteMedia, SitePost, SiteTerm
 from migrator.site.receipts import Receipt, Receipts
 from migrator.site.site import Site
 from migrator.text import from_html
+from processors.own_links import Place, own_links_in
 
-_LINKED_SLUG = re.compile(r"/\?(?:page)?name=([\w%-]+)")
 _FILE_NAME = re.compile(rf"{HASH_IN_NAME.pattern}[\w.-]*", re.A)
 
 
@@ -35,7 +34,8 @@ class Listed:
         untouched = {marker.hash, receipt and receipt.fingerprint} if marker else set()
         is_edited = not marker or fingerprint(post.title_html, post.content) not in untouched
         names = frozenset(match[0] for match in _FILE_NAME.finditer(post.content))
-        slugs = frozenset(map(unquote, _LINKED_SLUG.findall(post.content)))
+        links = own_links_in(post.content)
+        slugs = frozenset(link.name for link in links if link.place in (Place.POST, Place.PAGE))
         return cls(replace(post, content=""), marker, is_edited, receipt, names, slugs)
 
     @property

@@ -18,7 +18,8 @@ from migrator.plan.terms import Taxonomy
 from migrator.site.api import STATUSES, Account, Page, PostFields, SiteComment, SiteMedia, SitePost, SiteTerm
 from migrator.site.connection import Connection
 from migrator.site.errors import RejectedError
-from migrator.text import as_html, from_html, legal
+from migrator.text import as_html, from_html
+from processors.characters import xml_safe
 
 MAX_UPLOAD_BYTES = 32 * 1024 * 1024  # a file is held in memory several times over, here and in PHP
 SWITCHED_OFF = "405"
@@ -42,7 +43,7 @@ class _Transport:
             r"<methodResponse>.*</methodResponse>", reply.content.decode("utf-8", "replace"), re.S
         )
         try:
-            return loads(legal(found[0]) if found else "")[0]
+            return loads(xml_safe(found[0]) if found else "")[0]
         except Fault as fault:
             raise RejectedError(
                 site.quoted(fault.faultString), fault.faultCode, str(fault.faultCode)

@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote, unquote_plus
 
 from processors.dom import urls
 from processors.notes import NoteKind
+from processors.own_links import Place
 from processors.ports import AddressMap
 
 MISSING_POST = NoteKind(
@@ -76,9 +77,9 @@ def _listing_address(section: str, rest: str, addresses: AddressMap) -> str | No
         case "guestbook":
             return addresses.guestbook
         case "search" if rest:
-            return f"{addresses.home.rstrip('/')}/?s={quote(unquote_plus(rest), safe='')}"
+            return Place.SEARCH.link(addresses.home, quote(unquote_plus(rest), safe=""))
         case "rss":
-            return f"{addresses.home.rstrip('/')}/?feed=rss2"
+            return Place.FEED.link(addresses.home, "rss2")
     return None
 
 

@@ -9,6 +9,8 @@ from processors.dom.colours import attribute_colour, background_of, hex_colour, 
 from processors.dom.css import SIDES, declarations, is_padded, pixels, style_of
 from processors.dom.query import Element
 from processors.dom.tree import make
+from processors.flow.as_lines import trimmed
+from processors.flow.look import Flatten, Look
 from processors.marks import Role
 
 BOX_TAGS = frozenset(("div", "p", "section", "aside", "fieldset", "center"))
@@ -38,8 +40,10 @@ def box_style(node: Element, background: str, backdrop: str) -> str:
     return _box_style(node.tag == "p", node.get("style", ""), background, backdrop)
 
 
-def boxed(blocks: list[Element], style: str) -> list[Element]:
+def boxed(node: Element, style: str, look: Look, flatten: Flatten) -> list[Element]:
     """A box around nothing but code was a highlighter's, and a code block has its own."""
+    backdrop = declarations(style).get("background-color", look.backdrop)
+    blocks = trimmed(flatten(node, look._replace(backdrop=backdrop)))
     needs_box = style and any(block.tag != "pre" for block in blocks)
     return [make("div", *blocks, role=Role.BOX, style=style)] if needs_box else blocks
 

@@ -7,7 +7,6 @@ and `div`s that a role names. Their text holds only `a`, `span`, `mark`, the pla
 from urllib.parse import unquote
 
 from processors.document import Document
-from processors.dom.css import declarations
 from processors.dom.query import HEADINGS, Element, role_of
 from processors.dom.tree import make, remove
 from processors.flow.as_lines import fill_with_lines, trimmed
@@ -79,7 +78,8 @@ class _Flattener:
                 node.set(ALIGN, look.align)
             return [self._with_captions(node, look) if role in _CAPTIONED else node]
         if tag in BOX_TAGS:
-            return self._box(node, look) if node.get("style") else None
+            style = node.get("style") and box_style(node, background_colour(node), look.backdrop)
+            return boxed(node, style, look._replace(highlight=""), self.blocks_in) if style else None
         if tag in LIST_TAGS:
             return convert_list(node, look, self.blocks_in)
         if tag == "table":
@@ -90,13 +90,6 @@ class _Flattener:
         if tag == "details":
             return [self._fold(node, look)]
         return [make("hr")] if tag == "hr" else None
-
-    def _box(self, node: Element, look: Look) -> list[Element] | None:
-        if not (style := box_style(node, background_colour(node), look.backdrop)):
-            return None
-        backdrop = declarations(style).get("background-color", look.backdrop)
-        blocks = trimmed(self.blocks_in(node, look._replace(backdrop=backdrop, highlight="")))
-        return boxed(blocks, style)
 
     def _fold(self, node: Element, look: Look) -> Element:
         summary = make("summary")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from processors.dom.colours import is_grey, is_pale
-from processors.dom.css import declarations, percent, style_of
+from processors.dom.css import percent, style_of
 from processors.dom.query import Element, excerpt, has_content, role_of, text_of, with_role
 from processors.dom.tree import make
 from processors.flow.as_lines import fill_with_lines, is_empty_line, trimmed
@@ -79,11 +79,8 @@ def _unfold(row: Row, flatten: Flatten, *, keeps_empty_cells: bool) -> list[Elem
 
 def _cell_blocks(cell: Cell, flatten: Flatten) -> list[Element]:
     style = box_style(cell.node, cell.background, cell.look.backdrop)
-    look = cell.look._replace(
-        backdrop=declarations(style).get("background-color", cell.look.backdrop),
-        formats=cell.look.formats | {"strong"} if cell.is_header else cell.look.formats,
-    )
-    return boxed(trimmed(flatten(cell.node, look)), style)
+    formats = cell.look.formats | {"strong"} if cell.is_header else cell.look.formats
+    return boxed(cell.node, style, cell.look._replace(formats=formats), flatten)
 
 
 def _data_table(rows: list[Row], flatten: Flatten) -> Element:

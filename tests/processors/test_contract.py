@@ -27,7 +27,7 @@ LAYERS = (
     {"blocks"},
     {"document", "markup_repairs"},
     {"dom"},
-    {"__init__", "characters", "marks", "notes", "ports"},
+    {"__init__", "characters", "marks", "notes", "own_links", "ports"},
 )
 
 

@@ -10,7 +10,8 @@ from migrator.convert import ConvertedPost
 from migrator.model import KOREAN_TIME, Comment, MediaFile, Post
 from migrator.plan.slugs import encoded
 from migrator.plan.terms import Taxonomy, TermKey, assigned_to
-from migrator.text import as_html, legal
+from migrator.text import as_html
+from processors.characters import xml_safe
 
 _NAMESPACES = {
     "content": "http://purl.org/rss/1.0/modules/content/",
@@ -62,7 +63,7 @@ def post_item(
     fields = {"title": post.title_html, "wp:post_name": encoded(planned.slug), "wp:status": planned.status}
     fields |= {"wp:post_type": planned.post.type, "wp:comment_status": "open"}
     item = _add(channel, "item", {**_common(post_id, planned.post, author), **fields})
-    etree.SubElement(item, _qualified("content:encoded")).text = etree.CDATA(legal(content))
+    etree.SubElement(item, _qualified("content:encoded")).text = etree.CDATA(xml_safe(content))
     for key in assigned_to(planned.post):
         assignment = etree.SubElement(
             item, "category", domain=key.taxonomy, nicename=encoded(term_slugs[key])
@@ -150,7 +151,7 @@ def _add(parent: etree._Element, name: str, fields: Fields) -> etree._Element:
 def _fill(element: etree._Element, fields: Fields) -> None:
     for name, value in fields.items():
         child = etree.SubElement(element, _qualified(name))
-        child.text, child.tail = legal(str(value)), "\n"
+        child.text, child.tail = xml_safe(str(value)), "\n"
 
 
 @cache
