@@ -1,5 +1,8 @@
 """The three ways in which work ends early. Anything else that is raised is a bug."""
 
+import errno
+
+from migrator.i18n import _
 from processors.notes import Note
 
 
@@ -21,3 +24,12 @@ class PostError(Exception):
     def __init__(self, note: Note) -> None:
         super().__init__(note.kind.name)
         self.note = note
+
+
+def disk_trouble(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return _(
+            "The disk is full; free some space or choose another --out, then run the same command again."
+        )
+    message = _("{path} cannot be used ({reason}); close programs that hold it, or choose another place.")
+    return message.format(path=error.filename or _("A file"), reason=error.strerror or error)

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from threading import Event
 from typing import TYPE_CHECKING
 
 from migrator.backup.reading import Backup
@@ -14,6 +15,7 @@ from migrator.config.typed_addresses import tistory_name
 from migrator.convert import Converter, chain_options
 from migrator.files.post_files import FileFinder
 from migrator.files.remote import RemoteFiles
+from migrator.model import GUESTBOOK_NUMBER, Post, PostType
 from migrator.oldblog.answers import Answers
 from migrator.workspace import Workspace
 from processors.notes import Note, NoteKind
@@ -22,7 +24,6 @@ from processors.ports import AddressMap
 if TYPE_CHECKING:
     from migrator.links.unfurler import Unfurler
     from migrator.web.client import WebClient
-    from migrator.web.pace import Pacer
 
 BLOG_UNKNOWN = NoteKind(
     "BlogUnknown",
@@ -46,6 +47,12 @@ class Inputs:
     finder: FileFinder
     client: WebClient | None
     metadata: Unfurler | None
+
+    def posts(self) -> list[Post]:
+        """The backup's, and a page for the guestbook once the old blog has shown one."""
+        if not (dates := [entry.date for entry in self.answers.comments(GUESTBOOK_NUMBER)]):
+            return self.backup.posts
+        return [*self.backup.posts, Post(GUESTBOOK_NUMBER, "방명록", min(dates), PostType.PAGE)]
 
     def ask_old_blog(
         self, selected: Collection[int], refresh: bool, on_progress: Callable[[int, int], None]
@@ -81,7 +88,7 @@ def stored_answers(db: sqlite3.Connection, blog: str, addresses: tuple[str, ...]
 
 @contextmanager
 def open_inputs(
-    backup: Backup, given: Settings, workspace: Workspace, pacer: Pacer, *, refresh: bool = False
+    backup: Backup, given: Settings, workspace: Workspace, cancelled: Event, *, refresh: bool = False
 ) -> Iterator[Inputs]:
     settings = with_blog_addresses(given, backup)
     blog = backup.name or next(filter(None, map(tistory_name, settings.blog)), "")
@@ -92,7 +99,7 @@ def open_inputs(
             from migrator.links.unfurler import Unfurler
             from migrator.web.client import WebClient
 
-            client = resources.enter_context(WebClient.from_settings(settings, pacer))
+            client = resources.enter_context(WebClient.from_settings(settings, cancelled=cancelled))
             if settings.bookmarks is Bookmarks.FETCH:
                 source = Unfurler(workspace.db, client, settings, refresh=refresh)
                 metadata = resources.enter_context(source)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
 from enum import StrEnum
 from typing import IO
@@ -117,3 +118,13 @@ class MediaFile:
     @property
     def is_picture(self) -> bool:
         return self.media_type.startswith("image/")
+
+
+@dataclass(frozen=True)
+class Login:
+    user: str
+    password: str = field(repr=False)
+
+    @property
+    def token(self) -> str:
+        return b64encode(f"{self.user}:{self.password}".encode("utf-8", "replace")).decode()

@@ -1,5 +1,6 @@
 """The output folder, held by one run at a time."""
 
+import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -27,12 +28,20 @@ def open_workspace(folder: Path, *, verbose: bool = False) -> Iterator[Workspace
     if folder.is_file():
         raise UserError(_("{path} is a file; --out needs a folder.").format(path=folder))
     folder.mkdir(parents=True, exist_ok=True)
-    with (
-        exclusively(folder / ".lock", folder),
-        closing(open_store(folder / STATE_FILE)) as db,
-        logging_to(folder / "log.jsonl", verbose=verbose),
-    ):
-        yield Workspace(folder, db)
+    try:
+        with (
+            exclusively(folder / ".lock", folder),
+            closing(open_store(folder / STATE_FILE)) as db,
+            logging_to(folder / "log.jsonl", verbose=verbose),
+        ):
+            yield Workspace(folder, db)
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_FULL":
+            raise OSError(errno.ENOSPC, str(error)) from error
+        message = _(
+            "state.sqlite in the output folder cannot be used ({reason}); move it away and run again."
+        )
+        raise UserError(message.format(reason=error)) from error
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """`tistory2wp check`"""
 
 from migrator.cli import options
-from migrator.i18n import N_
+from migrator.cli.output import say
+from migrator.cli.terminal import open_terminal
+from migrator.i18n import N_, _
 
 HELP = N_(
     "Test the connection to your WordPress site.\n\nSays what is wrong and how to fix it. With a backup, it "
@@ -20,16 +22,9 @@ def check(
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
-    from migrator.cli.live import open_planned_site, show_forecast, show_login
-    from migrator.cli.login import open_site
-    from migrator.cli.output import say
-    from migrator.i18n import _
+    from migrator.run.check import check
 
     settings = options.read_settings(config, lang, backup=backup, site=site, user=user, to=to, out=out)
-    if settings.backup:
-        with open_planned_site(settings, verbose=verbose) as (target, inputs, plan):
-            show_forecast(target, inputs, list(plan.posts.values()))
-    else:
-        with open_site(settings) as opened:
-            show_login(opened)
+    with open_terminal(verbose=verbose) as terminal:
+        check(settings, terminal)
     say(_("The site is ready."))

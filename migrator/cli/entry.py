@@ -1,8 +1,6 @@
 """Runs a command, and turns the way it ended into a message and an exit code."""
 
-import errno
 import io
-import sqlite3
 import sys
 from collections.abc import Sequence
 
@@ -12,7 +10,7 @@ from migrator.cli.app import build_command
 from migrator.cli.language import chosen_language
 from migrator.cli.mistakes import describe_mistake
 from migrator.cli.output import warn
-from migrator.errors import UserError
+from migrator.errors import UserError, disk_trouble
 from migrator.i18n import _, use_language
 
 INTERRUPTED = 130
@@ -38,22 +36,9 @@ def _run(arguments: Sequence[str] | None) -> int:
     except UserError as error:
         warn(str(error))
         return error.exit_code
-    except (OSError, sqlite3.DatabaseError) as error:
-        warn(_disk_trouble(error))
+    except OSError as error:
+        warn(disk_trouble(error))
         return UserError.exit_code
     if code == INTERRUPTED:
         warn(_("Stopped. Run the same command again to go on."))
     return code
-
-
-def _disk_trouble(error: OSError | sqlite3.DatabaseError) -> str:
-    is_full = getattr(error, "sqlite_errorname", "") == "SQLITE_FULL"
-    if is_full or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
-        return _(
-            "The disk is full; free some space or choose another --out, then run the same command again."
-        )
-    if isinstance(error, OSError):
-        message = _("{path} cannot be used ({reason}); close programs that hold it, or choose another place.")
-        return message.format(path=error.filename or _("A file"), reason=error.strerror or error)
-    message = _("state.sqlite in the output folder cannot be used ({reason}); move it away and run again.")
-    return message.format(reason=error)

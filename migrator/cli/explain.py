@@ -6,6 +6,7 @@ from typer import Exit, Option
 
 from migrator.cli import options
 from migrator.cli.migrate import Cards, Offline, Remote
+from migrator.cli.terminal import open_terminal
 from migrator.config.selection import Selection
 from migrator.i18n import N_
 
@@ -32,7 +33,7 @@ def explain(
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
-    from migrator.cli.explanation import explain_posts
+    from migrator.run.explain import explain
 
     settings = options.read_settings(
         config,
@@ -46,4 +47,5 @@ def explain(
         remote_pictures=remote_pictures,
         allow_hosts=allow_host,
     )
-    raise Exit(explain_posts(settings, Selection.parse(post), verbose=verbose))
+    with open_terminal(verbose=verbose) as terminal:
+        raise Exit(0 if explain(settings, Selection.parse(post), terminal) else 1)

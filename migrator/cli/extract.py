@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from migrator.cli import options
-from migrator.cli.output import say, warn
-from migrator.config.settings import Settings
+from migrator.cli.output import say, say_json, warn
+from migrator.config.loading import require_online
 from migrator.errors import UserError
 from migrator.i18n import N_, _
 
@@ -72,13 +72,3 @@ def extract(
         say(_("Saved in {path}.").format(path=output))
     else:
         say(text)
-
-
-def say_json(value: object) -> None:
-    """In ASCII, which survives a pipe whatever the console's encoding."""
-    say(json.dumps(value, indent=2))
-
-
-def require_online(settings: Settings) -> None:
-    if settings.offline:
-        raise UserError(_("This needs the web, but the settings say offline = true; change that to false."))

@@ -1,7 +1,29 @@
 """`tistory2wp init`"""
 
+import os
+import re
+import shlex
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from typer import Exit
+
 from migrator.cli import options
-from migrator.i18n import N_
+from migrator.cli.migrate import migrate_in_terminal
+from migrator.cli.output import agrees, ask, say
+from migrator.cli.shell import command_line, commands
+from migrator.cli.terminal import open_terminal
+from migrator.config.file import save_file
+from migrator.config.loading import DEFAULT_FILE, load_settings
+from migrator.config.settings import Route, Settings
+from migrator.config.typed_addresses import blog_address, site_address
+from migrator.config.values import typed_path
+from migrator.errors import UserError
+from migrator.i18n import N_, _
+from migrator.run.consent import require_consent
 
 HELP = N_(
     "Set up a migration by answering a few questions.\n\nAsks for the backup, the old blog and the new "
@@ -10,8 +32,95 @@ HELP = N_(
 )
 EXAMPLES = ("init", "init --lang ko")
 
+T = TypeVar("T")
+
 
 def init(yes: options.Yes = False, config: options.Config = None, lang: options.Lang = None) -> None:
-    from migrator.cli.interview import interview
+    from migrator.run.migrate import Request
 
-    interview(config, lang, yes=yes)
+    path = config or DEFAULT_FILE
+    if path.exists():
+        with open_terminal(yes=yes) as terminal:
+            require_consent(terminal, _("{path} exists already. Replace it?").format(path=path))
+    try:
+        backup, name = _until_valid(_("Drag the backup zip into this window and press Enter:"), _read_backup)
+        blogs = _ask_blogs(name)
+        site, user, route = _ask_site()
+    except EOFError:
+        raise UserError(_("init needs an answer to each question; run it in a terminal.")) from None
+    save_file(path, {"backup": backup, "blog": blogs, "site": site, "user": user, "to": route, "lang": lang})
+    say(_("Saved {path}, without your password.").format(path=path))
+    code = 0
+    if yes or _wants_preview():
+        settings = replace(options.read_settings(config, lang, site=site, user=user), to=Route.WXR)
+        request = Request(commands(settings, config), dry_run=True)
+        code = migrate_in_terminal(settings, request, config, yes=yes)
+    command = command_line("migrate", load_settings(config, {}), config)
+    say(_("To move the blog, run: {command}").format(command=command))
+    raise Exit(code)
+
+
+def _until_valid(question: str, read: Callable[[str], T]) -> T:
+    while True:
+        try:
+            return read(ask(question))
+        except UserError as error:
+            say(str(error))
+
+
+def _read_backup(typed: str) -> tuple[list[Path], str | None]:
+    from migrator.backup.reading import open_backup
+
+    paths = [path.resolve() for path in _dragged_paths(typed)]
+    with open_backup(paths) as backup:
+        say(_("Posts in the backup: {count}.").format(count=len(backup.posts)))
+        return paths, backup.name
+
+
+def _dragged_paths(typed: str) -> list[Path]:
+    """Terminals quote a dragged path, or escape its spaces; PowerShell also puts `&` before it."""
+    text = typed.removeprefix("& ").strip()
+    if not text or os.path.exists(typed_path(text)):  # noqa: PTH110  Path.exists raises on an overlong name
+        return [typed_path(text)] if text else []
+    try:
+        return [typed_path(word) for word in shlex.split(text, posix=os.name != "nt")]
+    except ValueError:
+        return [typed_path(text)]
+
+
+def _ask_blogs(name: str | None) -> list[str]:
+    def read(typed: str) -> list[str]:
+        return [blog_address(each) for each in re.split(r"[\s,]+", typed or name or "") if each]
+
+    if name:
+        question = _(
+            "The old blog's address. Press Enter for {name}.tistory.com, or type each address it had:"
+        )
+        return _until_valid(question.format(name=name), read)
+    return _until_valid(_("The old blog's address, or each address it had:"), read)
+
+
+def _ask_site() -> tuple[str, str | None, Route]:
+    from migrator.run.check import check
+
+    site = _until_valid(_("The address of your new WordPress site:"), site_address)
+    while user := ask(_("Your WordPress user name, or just Enter to make import files instead:")):
+        try:
+            with open_terminal() as terminal:
+                return site, user, check(Settings(site=site, user=user), terminal)
+        except UserError as error:
+            say(str(error))
+        question = _("The address of your new WordPress site, or Enter to keep {site}:").format(site=site)
+        site = _until_valid(question, partial(_site_or, site))
+    return site, None, Route.WXR
+
+
+def _site_or(kept: str, typed: str) -> str:
+    return site_address(typed or kept)
+
+
+def _wants_preview() -> bool:
+    try:
+        return agrees(_("Make a preview now? It changes nothing on your site."))
+    except EOFError:
+        return False

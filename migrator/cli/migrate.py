@@ -1,13 +1,22 @@
 """`tistory2wp migrate`"""
 
-from typing import Annotated
+import gc
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
 from migrator.cli import options
+from migrator.cli.shell import commands
+from migrator.cli.summary import show_next_steps, show_result
+from migrator.cli.terminal import open_terminal
 from migrator.config.selection import Selection
-from migrator.config.settings import Bookmarks, RemotePictures, Route, StatusChoice
+from migrator.config.settings import Bookmarks, RemotePictures, Route, Settings, StatusChoice
 from migrator.i18n import N_
+from migrator.model import Outcome
+
+if TYPE_CHECKING:
+    from migrator.run.migrate import Request
 
 HELP = N_(
     "Move the posts of a backup to WordPress.\n\n"
@@ -82,8 +91,7 @@ def migrate(
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
-    from migrator.cli.migration import run_migration
-    from migrator.pipeline import Request
+    from migrator.run.migrate import Request
 
     settings = options.read_settings(
         config,
@@ -103,5 +111,18 @@ def migrate(
         workers=workers,
         allow_hosts=allow_host,
     )
-    request = Request(Selection.parse(post), dry_run=dry_run, refresh=refresh, force=force)
-    raise Exit(run_migration(settings, request, config=config, yes=yes, verbose=verbose))
+    request = Request(commands(settings, config), Selection.parse(post), dry_run, refresh, force)
+    raise Exit(migrate_in_terminal(settings, request, config, yes=yes, verbose=verbose))
+
+
+def migrate_in_terminal(
+    settings: Settings, request: "Request", config: Path | None, *, yes: bool, verbose: bool = False
+) -> int:
+    from migrator.run.migrate import migrate
+
+    gc.freeze()  # what the imports made lives to the end, so no collection need look through it
+    with open_terminal(yes=yes, verbose=verbose) as terminal:
+        report = migrate(settings, request, terminal)
+    show_result(report, verbose=verbose)
+    show_next_steps(report, settings, config, request.folder(settings), is_selection=bool(request.selection))
+    return 1 if report.outcomes[Outcome.FAILED] else 0

@@ -1,28 +1,24 @@
 """The terminal. Whatever is printed is text: neither rich's markup nor escape codes get through."""
 
-from __future__ import annotations
-
-import re
+import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from migrator.errors import UserError
-from migrator.i18n import _
+from migrator.run.front_end import Advance
+from processors.characters import printable
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _YES = ("y", "yes", "ㅛ", "예", "네", "응")  # ㅛ is the Y key while the keyboard is set to Hangul
-
-Advance = Callable[[int, int], None]
-
-
-def printable(value: object) -> str:
-    return _CONTROL.sub("", str(value))
 
 
 def say(text: str = "") -> None:
     sys.stdout.write(printable(text) + "\n")
     sys.stdout.flush()
+
+
+def say_json(value: object) -> None:
+    """In ASCII, which survives a pipe whatever the console's encoding."""
+    say(json.dumps(value, indent=2))
 
 
 def warn(text: str) -> None:
@@ -45,7 +41,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         *(Column(heading, overflow="fold") for heading in headings), box=box.SIMPLE_HEAD, pad_edge=False
     )
     for row in rows:
-        grid.add_row(*(Text(printable(cell)) for cell in row))
+        grid.add_row(*(Text(printable(str(cell))) for cell in row))
     Console().print(grid)
 
 
@@ -92,21 +88,3 @@ def ask(question: str) -> str:
 
 def agrees(question: str) -> bool:
     return ask(f"{question} [y/N]").lower() in _YES
-
-
-def confirm(question: str, *, yes: bool) -> None:
-    """Goes on only with the user's consent."""
-    try:
-        if not (yes or agrees(question)):
-            raise UserError(_("Cancelled. Nothing was changed."))
-    except EOFError:
-        raise UserError(
-            _("Nothing was changed, because nobody answered; add --yes to go on without asking.")
-        ) from None
-
-
-def size(count: int) -> str:
-    for unit, factor in (("GB", 1024**3), ("MB", 1024**2)):
-        if count >= factor:
-            return f"{count / factor:.1f} {unit}"
-    return f"{-(-count // 1024)} KB"

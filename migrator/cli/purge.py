@@ -1,8 +1,11 @@
 """`tistory2wp purge`"""
 
 from migrator.cli import options
-from migrator.cli.output import confirm, say, warn
+from migrator.cli.output import say, warn
+from migrator.cli.terminal import open_terminal
 from migrator.i18n import N_, _, ngettext
+from migrator.run.consent import require_consent
+from migrator.wording import listed
 
 HELP = N_(
     "Forget the stored links that no post of a backup refers to.\n\n"
@@ -31,7 +34,7 @@ def purge(
             return
         # With no blog and no extra hosts named, no link is passed over, so the most rows are kept.
         found = backup_links(opened, (), ChainOptions(), all_links=True)
-    with open_workspace(settings.out) as workspace:
+    with open_workspace(settings.out) as workspace, open_terminal(yes=yes) as terminal:
         store = MetadataStore(workspace.db)
         stored = store.urls()
         if unused := stored - found.posts.keys():
@@ -39,9 +42,9 @@ def purge(
                 message = _(
                     "These posts cannot be read, so links that only they hold count as unused: {numbers}"
                 )
-                warn(message.format(numbers=", ".join(map(str, found.damaged))))
+                warn(message.format(numbers=listed(found.damaged)))
             question = ngettext("Delete {count} unused link?", "Delete {count} unused links?", len(unused))
-            confirm(question.format(count=len(unused)), yes=yes)
+            require_consent(terminal, question.format(count=len(unused)))
             store.delete(unused)
     done = ngettext(
         "Deleted {count} stored link; kept {kept}.", "Deleted {count} stored links; kept {kept}.", len(unused)

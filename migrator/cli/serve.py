@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from migrator.cli import options
-from migrator.cli.extract import require_online
 from migrator.cli.output import say
+from migrator.config.loading import require_online
 from migrator.errors import UserError
 from migrator.i18n import N_, _
 

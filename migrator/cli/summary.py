@@ -1,17 +1,17 @@
-"""What `migrate` tells the user before and after its work."""
+"""What `migrate` tells the user after its work."""
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from migrator.cli.output import say, size, table
+from migrator.cli.output import say, table
 from migrator.cli.shell import command_line
 from migrator.config.settings import Settings
 from migrator.i18n import N_, _, note_text, title_of
-from migrator.model import GUESTBOOK_NUMBER, Outcome, PlannedPost, Status
+from migrator.model import GUESTBOOK_NUMBER, Outcome, Status
 from migrator.report.model import RunReport
-from processors.notes import Note
+from migrator.wording import listed, size
 
 _OUTCOMES = {
     Outcome.PLANNED: N_("{count} planned"),
@@ -30,32 +30,7 @@ def status_name(status: str | None) -> str:
     return next((_(name) for known, name in _STATUSES.items() if known == status), status or "-")
 
 
-def numbers(values: Sequence[int], most: int = _NUMBERS_SHOWN) -> str:
-    return ", ".join(map(str, values[:most])) + (", ..." if len(values) > most else "")
-
-
-def show_plan(posts: Sequence[PlannedPost], notes: Sequence[Note]) -> None:
-    for note in notes:
-        say(note_text(note))
-    counts = Counter(planned.status for planned in posts if planned.post.number != GUESTBOOK_NUMBER)
-    message = _("Posts to move: {total} ({public} public, {private} private, {draft} as drafts).")
-    public, private, draft = (counts[status] for status in _STATUSES)
-    say(message.format(total=counts.total(), public=public, private=private, draft=draft))
-    if counts.total() < len(posts):
-        say(_("The guestbook becomes a page, listed as number 0."))
-
-
-def warn_of_pings() -> None:
-    say(
-        _(
-            "Publishing makes WordPress notify every site that a post links to, and plugins such as Jetpack "
-            "mail your subscribers. First untick the first box under Settings > Discussion, and pause such "
-            "plugins."
-        )
-    )
-
-
-def show_result(report: RunReport, fetch_times_ms: Sequence[float], *, verbose: bool) -> None:
+def show_result(report: RunReport, *, verbose: bool) -> None:
     if report.dry_run:
         rows = (
             (post.number, status_name(post.status), len(post.notes) or "", post.title)
@@ -76,7 +51,7 @@ def show_result(report: RunReport, fetch_times_ms: Sequence[float], *, verbose: 
     say(message.format(outcomes=outcomes or 0, files=report.files, size=size(report.file_bytes)))
     if report.still_on_kakao:
         say(_("Pictures and files that still depend on Kakao: {count}.").format(count=report.still_on_kakao))
-    if times := sorted(fetch_times_ms):
+    if times := sorted(report.fetch_times_ms):
         message = _(
             "Bookmarks fetched: {count}, in {mean:.0f} ms on average and {slow:.0f} ms at the 95th "
             "percentile."
@@ -93,7 +68,7 @@ def _show_notes(report: RunReport, *, verbose: bool) -> None:
         say()
         say(_("Notes (! needs your eye):"))
     for kind, entries in groups.items():
-        posts = numbers(list(dict.fromkeys(post.number for post, _note in entries)))
+        posts = listed(list(dict.fromkeys(post.number for post, _note in entries)), _NUMBERS_SHOWN)
         heading = _("{kind}: {count} (posts {numbers})").format(
             kind=title_of(kind), count=len(entries), numbers=posts
         )

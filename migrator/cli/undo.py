@@ -3,8 +3,8 @@
 from typer import Exit
 
 from migrator.cli import options
-from migrator.cli.output import confirm, say
-from migrator.i18n import N_, _
+from migrator.cli.terminal import open_terminal
+from migrator.i18n import N_
 
 HELP = N_(
     "Remove from the site what a migration put there.\n\nPosts go to the trash. Their files, categories and "
@@ -25,37 +25,8 @@ def undo(
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
-    from migrator.cli.live import open_migrated_posts, show_posts
-    from migrator.cli.stages import run_stages
-    from migrator.cli.summary import numbers
-    from migrator.site.receipts import Receipts
-    from migrator.site.removal import plan_removal
+    from migrator.run.undo import undo
 
     settings = options.read_settings(config, lang, site=site, user=user, to=to, blog=blog, out=out)
-    with open_migrated_posts(settings, verbose=verbose) as (opened, workspace, inventory, copies):
-        removal = plan_removal(inventory, copies, sees_all=opened.may("edit_others_posts"))
-        counts = {"posts": len(removal.posts), "files": len(removal.files), "terms": len(removal.terms)}
-        if edited := sorted(copy.marker.post for copy in removal.edited):
-            say(
-                _("Edited on WordPress, so these stay: {numbers}").format(
-                    numbers=numbers(edited, len(edited))
-                )
-            )
-        if not any(counts.values()):
-            say(_("There is nothing to remove."))
-            return
-        show_posts(removal.posts)
-        say(
-            _(
-                "Posts to move to the trash: {posts}. To delete for good: files {files}, categories and "
-                "tags {terms}."
-            ).format(**counts)
-        )
-        confirm(_("Remove them?"), yes=yes)
-        # First, or a migration after an interrupted undo would think that the user had trashed them.
-        Receipts(workspace.db, opened.url).forget(
-            copy.receipt for copy in copies if copy.receipt and not copy.is_edited
-        )
-        if run_stages(opened, _("Removing"), removal.steps(opened), settings.workers):
-            raise Exit(1)
-    say(_("Removed: posts {posts}, files {files}, categories and tags {terms}.").format(**counts))
+    with open_terminal(yes=yes, verbose=verbose) as terminal:
+        raise Exit(0 if undo(settings, terminal) else 1)

@@ -1,14 +1,21 @@
 """`tistory2wp unfurl`"""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from migrator.cli import options
+from migrator.cli.output import say, say_json, table, warn
+from migrator.cli.terminal import open_terminal
 from migrator.errors import UserError
-from migrator.i18n import N_, _
+from migrator.i18n import N_, _, ngettext
+from migrator.wording import listed
+
+if TYPE_CHECKING:
+    from migrator.links.metadata_store import Link
 
 HELP = N_(
     "Look up what links lead to, and find the dead ones.\n\n"
@@ -56,18 +63,63 @@ def unfurl(
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
-    from migrator.cli.unfurling import unfurl_backup, unfurl_one
+    from migrator.run.unfurl import unfurl_backup, unfurl_one
 
     settings = options.read_settings(
         config, lang, backup=backup, blog=blog, out=out, workers=workers, allow_hosts=allow_host
     )
-    as_json = form is Format.JSON
-    if url is not None:
-        if backup or all_links or limit is not None:
-            raise UserError(_("Give either one address, or --backup with its --limit and --all-links."))
-        raise Exit(unfurl_one(url, settings, as_json=as_json, refresh=refresh, verbose=verbose))
-    if not settings.backup:
+    if url is not None and (backup or all_links or limit is not None):
+        raise UserError(_("Give either one address, or --backup with its --limit and --all-links."))
+    if url is None and not settings.backup:
         raise UserError(_("Give an address to look up, or a backup with --backup."))
-    unfurl_backup(
-        settings, limit=limit, all_links=all_links, as_json=as_json, refresh=refresh, verbose=verbose
-    )
+    with open_terminal(verbose=verbose) as terminal:
+        if url is not None:
+            link = unfurl_one(url, settings, terminal, refresh=refresh)
+            say_json(link.columns()) if form is Format.JSON else _show(link)
+            raise Exit(1 if link.error else 0)
+        links, posts, summary = unfurl_backup(
+            settings, terminal, limit=limit, all_links=all_links, refresh=refresh
+        )
+    if form is Format.JSON:
+        say_json([link.columns() | {"health": link.health, "posts": posts[link.url]} for link in links])
+    else:
+        say(summary)
+        _show_failures(links, posts)
+
+
+def _show(link: "Link") -> None:
+    if found := link.metadata:
+        lines = (
+            (_("Title: {value}"), found.title),
+            (_("Description: {value}"), found.description),
+            (_("Address: {value}"), link.url),
+            (_("Picture: {value}"), found.image_url),
+            (_("Icon: {value}"), found.favicon_url),
+            (_("Last asked: {value}"), f"{link.fetched_at.astimezone():%Y-%m-%d %H:%M}"),
+        )
+        for line, value in lines:
+            if value:
+                say(line.format(value=value))
+    if link.error:
+        warn(link.error.message)
+
+
+def _show_failures(links: list["Link"], posts: Mapping[str, list[int]]) -> None:
+    from migrator.links.metadata_store import Health
+
+    def show(heading: str, failed: list["Link"]) -> None:
+        say("\n" + heading.format(count=len(failed)))
+        rows = ((listed(posts[link.url]), link.error.message) for link in failed if link.error)
+        table((_("Posts"), _("Link and problem")), rows)
+
+    if unknown := [link for link in links if link.health is Health.UNKNOWN]:
+        show(
+            ngettext(
+                "{count} link could not be checked:", "{count} links could not be checked:", len(unknown)
+            ),
+            unknown,
+        )
+    if dead := [link for link in links if link.health is Health.DEAD]:
+        show(ngettext("{count} link seems dead:", "{count} links seem dead:", len(dead)), dead)
+    else:
+        say(_("No dead link was found."))

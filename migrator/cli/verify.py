@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from migrator.cli import options
+from migrator.cli.terminal import open_terminal
 from migrator.i18n import N_
 
 HELP = N_(
@@ -35,9 +36,10 @@ def verify(
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
-    from migrator.cli.verification import run_verification
+    from migrator.run.verify import verify
 
     settings = options.read_settings(
         config, lang, backup=backup, site=site, user=user, to=to, blog=blog, out=out, workers=workers
     )
-    raise Exit(run_verification(settings, old_addresses=old_addresses, verbose=verbose))
+    with open_terminal(verbose=verbose) as terminal:
+        raise Exit(0 if verify(settings, terminal, old_addresses=old_addresses) else 1)

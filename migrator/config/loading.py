@@ -35,3 +35,8 @@ def require_site(settings: Settings) -> str:
     if not settings.site:
         raise UserError(_("Give the address of your WordPress site with --site, or run: tistory2wp init"))
     return settings.site
+
+
+def require_online(settings: Settings) -> None:
+    if settings.offline:
+        raise UserError(_("This needs the web, but the settings say offline = true; change that to false."))

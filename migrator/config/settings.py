@@ -71,3 +71,7 @@ class Settings:
     max_redirects: int = 5
     user_agent: str = "Mozilla/5.0 (compatible; Tistory2Wordpress/1.0)"
     old_blog_pause_seconds: float | None = None
+
+    @property
+    def is_live(self) -> bool:
+        return self.to in (Route.REST, Route.XMLRPC)

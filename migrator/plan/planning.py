@@ -44,15 +44,12 @@ class Plan:
     term_slugs: Mapping[TermKey, str]
     addresses: AddressMap
 
+    def only(self, numbers: Collection[int]) -> list[PlannedPost]:
+        return [planned for number, planned in self.posts.items() if number in numbers]
+
 
 def address_of_post(site: str, post_type: PostType, slug: str) -> str:
     return Place[post_type.name].link(site, encoded(slug))
-
-
-def with_guestbook(posts: Sequence[Post], answers: Answers) -> list[Post]:
-    if not (entries := answers.comments(GUESTBOOK_NUMBER)):
-        return list(posts)
-    return [*posts, Post(GUESTBOOK_NUMBER, "방명록", min(entry.date for entry in entries), PostType.PAGE)]
 
 
 def make_plan(

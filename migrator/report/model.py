@@ -46,6 +46,7 @@ class RunReport:
     file_bytes: int
     still_on_kakao: int
     """Pictures and files that posts still load from Kakao's hosts."""
+    fetch_times_ms: Sequence[float] = ()
 
     @property
     def outcomes(self) -> Counter[Outcome]:

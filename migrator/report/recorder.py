@@ -46,7 +46,9 @@ class Recorder:
     def not_delivered(self, number: int, title: str, outcome: Outcome, note: Note) -> None:
         self._add(PostReport(number, title, outcome, notes=(note,)))
 
-    def finish(self, notes: Sequence[Note], *, complete: bool) -> RunReport:
+    def finish(
+        self, notes: Sequence[Note], fetch_times_ms: Sequence[float] = (), *, complete: bool
+    ) -> RunReport:
         posts = [self.posts[number] for number in sorted(self.posts)]
         report = RunReport(
             self._plan.site,
@@ -57,6 +59,7 @@ class Recorder:
             files=len(self._file_sizes),
             file_bytes=sum(self._file_sizes.values()),
             still_on_kakao=sum(note.kind is STILL_ON_KAKAO for post in posts for note in post.notes),
+            fetch_times_ms=fetch_times_ms,
         )
         if complete and not self._dry_run:
             self._preview.finish()

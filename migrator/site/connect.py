@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
+from threading import Event
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -11,7 +12,8 @@ from migrator.config.settings import Route, Settings
 from migrator.config.typed_addresses import is_loopback, site_address
 from migrator.errors import RunStoppedError, UserError
 from migrator.i18n import _
-from migrator.site.connection import Connection, Login
+from migrator.model import Login
+from migrator.site.connection import Connection
 from migrator.site.errors import CertificateError, RedirectedError, RejectedError, SiteError
 from migrator.site.rest import RestApi
 from migrator.site.retry import retrying
@@ -39,10 +41,11 @@ def require_safe_address(url: str, settings: Settings) -> None:
 
 
 @contextmanager
-def connect(url: str, login: Login, settings: Settings, pacer: Pacer) -> Iterator[Site]:
+def connect(url: str, login: Login, settings: Settings, stopping: Event) -> Iterator[Site]:
     """Without a route in the settings, REST is tried and then XML-RPC."""
     require_safe_address(url, settings)
-    with closing(Connection(url, login, settings.workers, pacer)) as connection:
+    pacer = Pacer(settings.rate_limit_per_worker)
+    with closing(Connection(url, login, settings.workers, pacer, stopping)) as connection:
         site = _by_either_route(connection, settings.to)
         _require_fit(site)
         try:

@@ -2,10 +2,8 @@
 
 import re
 import threading
-from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -14,6 +12,7 @@ from requests.adapters import HTTPAdapter
 
 from migrator import __version__
 from migrator.config.typed_addresses import is_loopback
+from migrator.model import Login
 from migrator.site.errors import BlockedError, CertificateError, RedirectedError, SiteError, TransientError
 from migrator.text import as_html, from_html
 from migrator.web.pace import Pacer
@@ -22,16 +21,6 @@ from migrator.web.reply import retry_after
 TIMEOUTS = (20, 120)  # to connect and send; to wait while a slow host resizes a picture
 _OUT_OF_SPACE_OR_TRAFFIC = (507, 509)
 _CALM_REPLIES_FOR_A_WORKER = 50
-
-
-@dataclass(frozen=True)
-class Login:
-    user: str
-    password: str = field(repr=False)
-
-    @property
-    def token(self) -> str:
-        return b64encode(f"{self.user}:{self.password}".encode("utf-8", "replace")).decode()
 
 
 class Throttle:
@@ -63,11 +52,11 @@ class Throttle:
 
 
 class Connection:
-    def __init__(self, url: str, login: Login, workers: int, pacer: Pacer) -> None:
+    def __init__(self, url: str, login: Login, workers: int, pacer: Pacer, stopping: threading.Event) -> None:
         self.url = url
         self.login = login
         self.throttle = Throttle(workers)
-        self.stopping = threading.Event()
+        self.stopping = stopping
         self._pacer = pacer
         self._session = requests.Session()
         self._session.trust_env = not is_loopback(urlsplit(url).hostname or "")

@@ -27,7 +27,9 @@ class Holdings:
     migration: str
 
     @classmethod
-    def find(cls, inventory: Inventory, receipts: Receipts, blog: str, posts: Sequence[Post]) -> "Holdings":
+    def read(cls, site: Site, receipts: Receipts, blog: str, posts: Sequence[Post]) -> "Holdings":
+        inventory = Inventory.read(site, receipts)
+        _require_sight_of_deliveries(site, inventory, receipts)
         matched = inventory.match(blog, posts)
         copies = {number: copy for number, copy in matched.items() if not copy.is_trashed}
         # A site can be reset or renamed, so a receipt counts only if a post here is of its migration.
@@ -65,7 +67,7 @@ class Holdings:
         )
 
 
-def require_sight_of_deliveries(site: Site, inventory: Inventory, receipts: Receipts) -> None:
+def _require_sight_of_deliveries(site: Site, inventory: Inventory, receipts: Receipts) -> None:
     """An Author is not shown what another user delivered, and would deliver all of it again."""
     listed = {each.post.id for each in inventory.posts}
     unseen = [receipt for receipt in receipts.all(site.url) if receipt.post_id not in listed]

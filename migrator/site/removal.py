@@ -1,12 +1,10 @@
 """What `undo` removes: what a migration made, less whatever is edited or still in use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from migrator.site.api import SiteMedia, SiteTerm
 from migrator.site.inventory import Inventory, Listed, Migrated, claim_on
-from migrator.site.site import Site
 
 
 @dataclass(frozen=True)
@@ -15,14 +13,6 @@ class Removal:
     files: Sequence[SiteMedia]
     terms: Sequence[SiteTerm]
     edited: Sequence[Migrated]
-
-    def steps(self, site: Site) -> list[list[tuple[str, Callable[[], None]]]]:
-        """In stages. Posts go first, so that none is ever shown without its pictures."""
-        return [
-            [(copy.title, partial(site.trash, copy.post.type, copy.post.id)) for copy in self.posts],
-            [(item.url, partial(site.delete_media, item.id)) for item in self.files],
-            [(term.name, partial(site.delete_term, term.taxonomy, term.id)) for term in self.terms],
-        ]
 
 
 def plan_removal(inventory: Inventory, copies: Sequence[Migrated], *, sees_all: bool) -> Removal:

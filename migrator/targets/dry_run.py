@@ -1,11 +1,11 @@
 """The target that plans like the real one and sends nothing."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from migrator.convert import ConvertedPost
-from migrator.model import MediaFile, Outcome, Post
+from migrator.model import MediaFile, Outcome
 from migrator.plan.planning import Existing, Plan
 from migrator.targets.target import Delivery, Target
 
@@ -14,8 +14,8 @@ from migrator.targets.target import Delivery, Target
 class DryRun:
     real: Target
 
-    def existing(self, blog: str, posts: Sequence[Post]) -> Existing:
-        return self.real.existing(blog, posts)
+    def existing(self) -> Existing:
+        return self.real.existing()
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         return (Delivery(post, Outcome.PLANNED, post.planned.status, post.planned.slug) for post in posts)

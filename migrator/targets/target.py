@@ -1,12 +1,12 @@
 """Where converted posts go. The pipeline knows a target by this interface alone."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from migrator.convert import ConvertedPost
-from migrator.model import MediaFile, Outcome, Post
+from migrator.model import MediaFile, Outcome
 from migrator.plan.planning import Existing, Plan
 from processors.notes import Note
 
@@ -25,7 +25,7 @@ class Delivery:
 
 
 class Target(Protocol):
-    def existing(self, blog: str, posts: Sequence[Post]) -> Existing:
+    def existing(self) -> Existing:
         """What the plan has to fit in with. Changes nothing."""
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:

@@ -1,18 +1,17 @@
 """Delivers to a live site by either route. This thread keeps the records; workers make the requests."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from migrator.config.selection import Selection
 from migrator.convert import ConvertedPost
 from migrator.files.uploads import Uploads
-from migrator.model import MediaFile, Outcome, Post
+from migrator.model import MediaFile, Outcome
 from migrator.plan.planning import Existing, Plan
 from migrator.site.connect import site_gave_out
 from migrator.site.errors import SiteError
-from migrator.site.holdings import Holdings, require_sight_of_deliveries
-from migrator.site.inventory import Inventory
+from migrator.site.holdings import Holdings
 from migrator.site.receipts import Receipts
 from migrator.site.site import Site
 from migrator.targets.live.library import Library
@@ -29,25 +28,28 @@ _Failed = tuple[ConvertedPost, SiteError]
 
 
 class LiveTarget:
-    holdings: Holdings
-
     def __init__(
-        self, site: Site, receipts: Receipts, folder: Path, *, workers: int, force: bool, selection: Selection
+        self,
+        site: Site,
+        receipts: Receipts,
+        holdings: Holdings,
+        folder: Path,
+        *,
+        workers: int,
+        force: bool,
+        selection: Selection,
     ) -> None:
         self.site = site
+        self.holdings = holdings
         self._receipts = receipts
         self._uploads = Uploads(folder, site.url)
         self._workers = workers
         self._force = force
         self._selection = selection
-        self._post_ids: dict[int, int] = {}
+        self._post_ids = {number: copy.post.id for number, copy in holdings.copies.items()}
         self._failures_in_a_row = 0
 
-    def existing(self, blog: str, posts: Sequence[Post]) -> Existing:
-        """Reads the site, and sets `holdings`."""
-        inventory = Inventory.read(self.site, self._receipts)
-        require_sight_of_deliveries(self.site, inventory, self._receipts)
-        self.holdings = Holdings.find(inventory, self._receipts, blog, posts)
+    def existing(self) -> Existing:
         return self.holdings.as_existing(beside_lookalikes=self._force)
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
@@ -56,7 +58,6 @@ class LiveTarget:
         sender = Sender(
             self.site, plan.blog, self.holdings.migration, library, terms, self._uploads, self._force
         )
-        self._post_ids = {number: copy.post.id for number, copy in self.holdings.copies.items()}
         running: set[Future[Sent | _Failed]] = set()
         with ThreadPoolExecutor(self._workers) as pool:
             try:

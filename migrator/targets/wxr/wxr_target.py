@@ -1,17 +1,17 @@
 """Files for WordPress's importer, and the `uploads/` folder that goes with them."""
 
 import sqlite3
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from migrator.config.settings import Settings
 from migrator.convert import ConvertedPost
 from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import upload_path
 from migrator.files.uploads import Uploads
 from migrator.identity import Marker, details_of, fingerprint
-from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, Post, PostType
+from migrator.inputs import Inputs
+from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, PostType
 from migrator.plan.planning import Existing, Plan
 from migrator.plan.slugs import encoded, from_old_address
 from migrator.plan.terms import TermKey, needed_by
@@ -41,21 +41,22 @@ class _Declared:
 
 class WxrTarget:
     def __init__(
-        self, folder: Path, db: sqlite3.Connection, site: str, settings: Settings, *, whole: bool
+        self, folder: Path, db: sqlite3.Connection, site: str, inputs: Inputs, *, whole: bool
     ) -> None:
         self._folder = folder
         self._db = db
         self._site = site
-        self._settings = settings
+        self._settings = inputs.settings
+        self._blog = inputs.blog
         self._whole = whole
-        self._author = settings.user or "tistory"
+        self._author = inputs.settings.user or "tistory"
         self._uploads = Uploads(folder, site)
         self._declared = _Declared()
 
-    def existing(self, blog: str, posts: Sequence[Post]) -> Existing:
+    def existing(self) -> Existing:
         """Single posts join those that the last full run wrote, so they link by that run's slugs."""
         query = "SELECT number, slug FROM written_slugs WHERE site = ? AND blog = ?"
-        rows = () if self._whole else self._db.execute(query, (self._site, blog))
+        rows = () if self._whole else self._db.execute(query, (self._site, self._blog))
         return Existing(delivered_slugs={row["number"]: row["slug"] for row in rows})
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:

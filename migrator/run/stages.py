@@ -1,9 +1,8 @@
-"""The way a post travels: read, plan, process, deliver. Data flows one way, one post at a time."""
+"""The way a post travels: selected, planned, converted, delivered. Data flows one way, a post at a time."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 
 from migrator import log
 from migrator.backup.reading import Backup
@@ -13,25 +12,17 @@ from migrator.errors import PostError, UserError
 from migrator.i18n import _
 from migrator.inputs import Inputs
 from migrator.model import GUESTBOOK_NUMBER, Outcome, PlannedPost
-from migrator.plan.planning import Plan, make_plan, with_guestbook
+from migrator.plan.planning import Plan, make_plan
 from migrator.report.recorder import Recorder
+from migrator.run.front_end import Advance
 from migrator.targets.target import Target
 from processors.notes import NoteKind
 
+PLACEHOLDER_SITE = "https://example.com"
 CONVERSION_FAILED = NoteKind(
     "ConversionFailed",
     "A fault in tistory2wp stopped this post ({reason}); run with -v and report it with log.jsonl.",
 )
-
-
-@dataclass(frozen=True)
-class Request:
-    """What belongs to one run and has no place in the config."""
-
-    selection: Selection
-    dry_run: bool = False
-    refresh: bool = False
-    force: bool = False
 
 
 def select(backup: Backup, selection: Selection) -> set[int]:
@@ -44,42 +35,35 @@ def select(backup: Backup, selection: Selection) -> set[int]:
 
 
 def plan_run(inputs: Inputs, target: Target, site: str) -> Plan:
-    posts, settings = with_guestbook(inputs.backup.posts, inputs.answers), inputs.settings
-    existing = target.existing(inputs.blog, posts)
     return make_plan(
-        posts,
+        inputs.posts(),
         inputs.answers,
-        existing,
-        choice=settings.status,
+        target.existing(),
+        choice=inputs.settings.status,
         blog=inputs.blog,
-        old_addresses=settings.blog,
+        old_addresses=inputs.settings.blog,
         site=site,
     )
 
 
 def deliver_posts(
-    inputs: Inputs,
-    plan: Plan,
-    selected: set[int],
-    target: Target,
-    recorder: Recorder,
-    on_progress: Callable[[int, int], None],
+    inputs: Inputs, plan: Plan, selected: set[int], target: Target, recorder: Recorder, advance: Advance
 ) -> None:
     for entry in inputs.backup.left_out:
         if entry.number in selected:
             outcome = Outcome.FAILED if entry.is_damaged else Outcome.SKIPPED
             recorder.not_delivered(entry.number, entry.title, outcome, entry.note)
-    posts = [planned for number, planned in plan.posts.items() if number in selected]
+    posts = plan.only(selected)
     total = len(recorder.posts) + len(posts)
     converted = _convert_each(inputs.converter(plan.addresses), posts, recorder)
     with closing(target.deliver(plan, converted)) as deliveries:
         for delivery in deliveries:
             recorder.delivered(delivery, target.saved_path)
-            on_progress(len(recorder.posts), total)
+            advance(len(recorder.posts), total)
 
 
 def _convert_each(
-    converter: Converter, posts: list[PlannedPost], recorder: Recorder
+    converter: Converter, posts: Sequence[PlannedPost], recorder: Recorder
 ) -> Iterator[ConvertedPost]:
     """One post fails alone, whatever stops it, unless the trouble is this computer's disk."""
     for planned in posts:
@@ -92,6 +76,5 @@ def _convert_each(
             recorder.not_delivered(post.number, post.title, Outcome.FAILED, error.note)
         except Exception as error:
             log.warning("conversion_failed", error, id=post.number)
-            recorder.not_delivered(
-                post.number, post.title, Outcome.FAILED, CONVERSION_FAILED(reason=repr(error))
-            )
+            note = CONVERSION_FAILED(reason=repr(error))
+            recorder.not_delivered(post.number, post.title, Outcome.FAILED, note)

@@ -1,0 +1,47 @@
+"""How the engine talks to people. The terminal and the browser app each implement `FrontEnd`."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple, Protocol
+
+from migrator.errors import RunStoppedError
+from migrator.i18n import _
+from migrator.model import Login
+
+Advance = Callable[[int, int], None]
+"""Takes how many are done, and of how many."""
+
+
+class Table(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+class FrontEnd(Protocol):
+    """Serves one run, and is called only from that run's thread. All text is already translated."""
+
+    verbose: bool
+    stopping: threading.Event
+    """Any thread may set it to cancel the run. A run that fails sets it too, to end its workers."""
+
+    def progress(self, label: str) -> AbstractContextManager[Advance]: ...
+
+    def tell(self, news: str | Table, *, is_warning: bool = False) -> None: ...
+
+    def confirm(self, question: str) -> bool: ...
+
+    def login(self, user: str | None) -> Login: ...
+
+
+@contextmanager
+def cancellable_progress(front: FrontEnd, label: str) -> Iterator[Advance]:
+    """Each step forward is also where a cancelled run ends."""
+    with front.progress(label) as show:
+
+        def advance(done: int, total: int) -> None:
+            show(done, total)
+            if front.stopping.is_set():
+                raise RunStoppedError(_("Stopped. Run the same command again to go on."))
+
+        yield advance

@@ -1,0 +1,51 @@
+"""Removes from the site what a migration put there."""
+
+from functools import partial
+
+from migrator.config.settings import Settings
+from migrator.i18n import _
+from migrator.run.changes import Change, make_changes, open_migrated_posts, table_of_posts
+from migrator.run.consent import require_consent
+from migrator.run.front_end import FrontEnd
+from migrator.site.receipts import Receipts
+from migrator.site.removal import Removal, plan_removal
+from migrator.site.site import Site
+from migrator.wording import listed
+
+
+def undo(settings: Settings, front: FrontEnd) -> bool:
+    """Returns whether the site did all that it was asked to."""
+    with open_migrated_posts(settings, front) as (site, workspace, inventory, copies):
+        removal = plan_removal(inventory, copies, sees_all=site.may("edit_others_posts"))
+        counts = {"posts": len(removal.posts), "files": len(removal.files), "terms": len(removal.terms)}
+
+        if edited := sorted(copy.marker.post for copy in removal.edited):
+            front.tell(_("Edited on WordPress, so these stay: {numbers}").format(numbers=listed(edited)))
+        if not any(counts.values()):
+            front.tell(_("There is nothing to remove."))
+            return True
+        front.tell(table_of_posts(removal.posts))
+        message = _(
+            "Posts to move to the trash: {posts}. To delete for good: files {files}, categories and "
+            "tags {terms}."
+        )
+        front.tell(message.format(**counts))
+        require_consent(front, _("Remove them?"))
+
+        # First, or a migration after an interrupted undo would think that the user had trashed them.
+        Receipts(workspace.db, site.url).forget(
+            it.receipt for it in copies if it.receipt and not it.is_edited
+        )
+        if make_changes(_rounds(removal, site), _("Removing"), settings.workers, front):
+            return False
+    front.tell(_("Removed: posts {posts}, files {files}, categories and tags {terms}.").format(**counts))
+    return True
+
+
+def _rounds(removal: Removal, site: Site) -> list[list[Change]]:
+    """Posts go first, so that none is ever shown without its pictures."""
+    return [
+        [(copy.title, partial(site.trash, copy.post.type, copy.post.id)) for copy in removal.posts],
+        [(item.url, partial(site.delete_media, item.id)) for item in removal.files],
+        [(term.name, partial(site.delete_term, term.taxonomy, term.id)) for term in removal.terms],
+    ]
