@@ -99,7 +99,7 @@ def open_inputs(
             from migrator.links.unfurler import Unfurler
             from migrator.web.client import WebClient
 
-            client = resources.enter_context(WebClient.from_settings(settings, cancelled=cancelled))
+            client = WebClient.from_settings(settings, cancelled=cancelled)
             if settings.bookmarks is Bookmarks.FETCH:
                 source = Unfurler(workspace.db, client, settings, refresh=refresh)
                 metadata = resources.enter_context(source)

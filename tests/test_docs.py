@@ -18,7 +18,7 @@ SOURCE = [
     ast.parse(path.read_text("utf-8"))
     for package in ("migrator", "processors")
     for path in (ROOT / package).rglob("*.py")
-    if "afterwards" not in path.parts
+    if "compare" not in path.parts
 ]
 COMMANDS = build_command().commands
 

@@ -1,5 +1,7 @@
 """`tistory2wp check`"""
 
+from typer import Context
+
 from migrator.cli import options
 from migrator.cli.output import say
 from migrator.cli.terminal import open_terminal
@@ -13,6 +15,7 @@ EXAMPLES = ("check --site example.com --user admin", "check backup.zip --to xmlr
 
 
 def check(
+    context: Context,
     backup: options.Backups = None,
     site: options.Site = None,
     user: options.User = None,
@@ -24,7 +27,7 @@ def check(
 ) -> None:
     from migrator.run.check import check
 
-    settings = options.read_settings(config, lang, backup=backup, site=site, user=user, to=to, out=out)
+    settings = options.read_settings(context)
     with open_terminal(verbose=verbose) as terminal:
         check(settings, terminal)
     say(_("The site is ready."))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from migrator.cli import options
 from migrator.cli.migrate import Cards, Offline, Remote
@@ -20,6 +20,7 @@ Posts = Annotated[list[str], Option("--post", metavar="N", help=N_("The number o
 
 
 def explain(
+    context: Context,
     post: Posts,
     backup: options.Backups = None,
     site: options.Site = None,
@@ -28,24 +29,13 @@ def explain(
     offline: Offline = None,
     bookmarks: Cards = None,
     remote_pictures: Remote = None,
-    allow_host: options.AllowHosts = None,
+    allow_hosts: options.AllowHosts = None,
     config: options.Config = None,
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
     from migrator.run.explain import explain
 
-    settings = options.read_settings(
-        config,
-        lang,
-        backup=backup,
-        site=site,
-        blog=blog,
-        out=out,
-        offline=offline,
-        bookmarks=bookmarks,
-        remote_pictures=remote_pictures,
-        allow_hosts=allow_host,
-    )
+    settings = options.read_settings(context)
     with open_terminal(verbose=verbose) as terminal:
         raise Exit(0 if explain(settings, Selection.parse(post), terminal) else 1)

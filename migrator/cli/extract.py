@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from migrator.cli import options
 from migrator.cli.output import say, say_json, warn
@@ -38,10 +38,11 @@ Output = Annotated[
 
 
 def extract(
+    context: Context,
     url: Url,
     form: Formats = Format.TEXT,
     output: Output = None,
-    allow_host: options.AllowHosts = None,
+    allow_hosts: options.AllowHosts = None,
     config: options.Config = None,
     lang: options.Lang = None,
 ) -> None:
@@ -50,12 +51,11 @@ def extract(
     from migrator.extract.extractor import extract_article
     from migrator.web.client import WebClient
 
-    settings = options.read_settings(config, lang, allow_hosts=allow_host)
+    settings = options.read_settings(context)
     require_online(settings)
     if output and output.exists():
         raise UserError(_("{path} already exists; choose another name for --output.").format(path=output))
-    with WebClient.from_settings(settings) as client:
-        extraction = extract_article(url, client)
+    extraction = extract_article(url, WebClient.from_settings(settings))
     outcome = extraction.outcome
     if isinstance(outcome, Failure):
         if form is Format.JSON:

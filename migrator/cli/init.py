@@ -52,7 +52,7 @@ def init(yes: options.Yes = False, config: options.Config = None, lang: options.
     say(_("Saved {path}, without your password.").format(path=path))
     code = 0
     if yes or _wants_preview():
-        settings = replace(options.read_settings(config, lang, site=site, user=user), to=Route.WXR)
+        settings = replace(load_settings(config, {"site": site, "user": user}), to=Route.WXR)
         request = Request(commands(settings, config), dry_run=True)
         code = migrate_in_terminal(settings, request, config, yes=yes)
     command = command_line("migrate", load_settings(config, {}), config)

@@ -4,7 +4,7 @@ import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from migrator.cli import options
 from migrator.cli.shell import commands
@@ -63,11 +63,14 @@ MediaUrl = Annotated[
         help=N_("A web folder from which the importer downloads pictures into the Media Library (wxr only)."),
     ),
 ]
-StripLocation = Annotated[bool, Option("--strip-location", help=N_("Remove GPS coordinates from photos."))]
+StripLocation = Annotated[
+    bool | None, Option("--strip-location", help=N_("Remove GPS coordinates from photos."))
+]
 Force = Annotated[bool, Option("--force", help=N_("Overwrite posts that were edited on WordPress since."))]
 
 
 def migrate(
+    context: Context,
     backup: options.Backups = None,
     to: To = None,
     site: options.Site = None,
@@ -81,11 +84,11 @@ def migrate(
     bookmarks: Cards = None,
     remote_pictures: Remote = None,
     media_url: MediaUrl = None,
-    strip_location: StripLocation = False,
+    strip_location: StripLocation = None,
     refresh: options.Refresh = False,
     force: Force = False,
     workers: options.Workers = None,
-    allow_host: options.AllowHosts = None,
+    allow_hosts: options.AllowHosts = None,
     yes: options.Yes = False,
     config: options.Config = None,
     lang: options.Lang = None,
@@ -93,24 +96,7 @@ def migrate(
 ) -> None:
     from migrator.run.migrate import Request
 
-    settings = options.read_settings(
-        config,
-        lang,
-        backup=backup,
-        to=to,
-        site=site,
-        user=user,
-        blog=blog,
-        out=out,
-        offline=offline,
-        status=status,
-        bookmarks=bookmarks,
-        remote_pictures=remote_pictures,
-        media_url=media_url,
-        strip_location=strip_location or None,
-        workers=workers,
-        allow_hosts=allow_host,
-    )
+    settings = options.read_settings(context)
     request = Request(commands(settings, config), Selection.parse(post), dry_run, refresh, force)
     raise Exit(migrate_in_terminal(settings, request, config, yes=yes, verbose=verbose))
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from migrator.config.loading import load_settings
 from migrator.config.settings import Language, Route, Settings
@@ -62,9 +62,10 @@ Workers = Annotated[
 Refresh = Annotated[bool, Option("--refresh", help=N_("Fetch again what earlier runs have stored."))]
 
 
-def read_settings(config: Path | None, lang: Language | None, **flags: object) -> Settings:
-    """`flags` are named as the settings are. One that is None was not given."""
-    settings = load_settings(config, {"lang": lang, **flags})
+def read_settings(context: Context) -> Settings:
+    """Each parameter of the command that is named as a setting gives that setting."""
+    config = context.params["config"]
+    settings = load_settings(config and Path(config), context.params)
     if settings.lang:
         use_language(settings.lang)
     return settings

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from migrator.cli import options
 from migrator.cli.terminal import open_terminal
@@ -28,6 +28,7 @@ Except = Annotated[
 
 
 def publish(
+    context: Context,
     post: Posts = None,
     every: All = False,
     excepted: Except = None,
@@ -43,7 +44,7 @@ def publish(
 ) -> None:
     from migrator.run.publish import publish
 
-    settings = options.read_settings(config, lang, site=site, user=user, to=to, blog=blog, out=out)
+    settings = options.read_settings(context)
     wanted, left_out = Selection.parse(post), Selection.parse(excepted)
     if bool(wanted) == every:
         raise UserError(_("Say which posts to publish: either --post N or --all."))

@@ -1,5 +1,7 @@
 """`tistory2wp purge`"""
 
+from typer import Context
+
 from migrator.cli import options
 from migrator.cli.output import say, warn
 from migrator.cli.terminal import open_terminal
@@ -15,6 +17,7 @@ EXAMPLES = ("purge backup.zip", "purge backup.zip --yes")
 
 
 def purge(
+    context: Context,
     backup: options.Backups = None,
     out: options.Out = None,
     yes: options.Yes = False,
@@ -27,7 +30,7 @@ def purge(
     from migrator.workspace import STATE_FILE, open_workspace
     from processors.chain import ChainOptions
 
-    settings = options.read_settings(config, lang, backup=backup, out=out)
+    settings = options.read_settings(context)
     with open_backup(settings.backup) as opened:
         if not (settings.out / STATE_FILE).exists():
             say(_("No links are stored in {path}, so there is nothing to delete.").format(path=settings.out))

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from migrator.cli import options
 from migrator.cli.output import say
@@ -23,21 +23,21 @@ Port = Annotated[
 
 
 def serve(
+    context: Context,
     port: Port = 8080,
-    allow_host: options.AllowHosts = None,
+    allow_hosts: options.AllowHosts = None,
     config: options.Config = None,
     lang: options.Lang = None,
 ) -> None:
     from migrator.extract.server import listen
     from migrator.web.client import WebClient
 
-    settings = options.read_settings(config, lang, allow_hosts=allow_host)
+    settings = options.read_settings(context)
     require_online(settings)
-    with WebClient.from_settings(settings) as client:
-        try:
-            server, address = listen(client, port)
-        except OSError as error:
-            message = _("Port {port} is in use or not allowed; choose another with --port.")
-            raise UserError(message.format(port=port)) from error
-        say(_("Open {address} in your browser. Press Ctrl+C to stop.").format(address=address))
-        server.run()
+    try:
+        server, address = listen(WebClient.from_settings(settings), port)
+    except OSError as error:
+        message = _("Port {port} is in use or not allowed; choose another with --port.")
+        raise UserError(message.format(port=port)) from error
+    say(_("Open {address} in your browser. Press Ctrl+C to stop.").format(address=address))
+    server.run()

@@ -1,6 +1,6 @@
 """`tistory2wp undo`"""
 
-from typer import Exit
+from typer import Context, Exit
 
 from migrator.cli import options
 from migrator.cli.terminal import open_terminal
@@ -15,6 +15,7 @@ EXAMPLES = ("undo --site example.com --user admin",)
 
 
 def undo(
+    context: Context,
     site: options.Site = None,
     user: options.User = None,
     to: options.SiteRoute = None,
@@ -27,6 +28,6 @@ def undo(
 ) -> None:
     from migrator.run.undo import undo
 
-    settings = options.read_settings(config, lang, site=site, user=user, to=to, blog=blog, out=out)
+    settings = options.read_settings(context)
     with open_terminal(yes=yes, verbose=verbose) as terminal:
         raise Exit(0 if undo(settings, terminal) else 1)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from migrator.cli import options
 from migrator.cli.output import say, say_json, table, warn
@@ -49,6 +49,7 @@ Formats = Annotated[Format, Option("--format", help=N_("How to write the result.
 
 
 def unfurl(
+    context: Context,
     url: Url = None,
     backup: Backups = None,
     limit: Limit = None,
@@ -58,16 +59,14 @@ def unfurl(
     blog: options.Blogs = None,
     out: options.Out = None,
     workers: options.Workers = None,
-    allow_host: options.AllowHosts = None,
+    allow_hosts: options.AllowHosts = None,
     config: options.Config = None,
     lang: options.Lang = None,
     verbose: options.Verbose = False,
 ) -> None:
     from migrator.run.unfurl import unfurl_backup, unfurl_one
 
-    settings = options.read_settings(
-        config, lang, backup=backup, blog=blog, out=out, workers=workers, allow_hosts=allow_host
-    )
+    settings = options.read_settings(context)
     if url is not None and (backup or all_links or limit is not None):
         raise UserError(_("Give either one address, or --backup with its --limit and --all-links."))
     if url is None and not settings.backup:

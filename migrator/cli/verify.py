@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from migrator.cli import options
 from migrator.cli.terminal import open_terminal
@@ -24,6 +24,7 @@ OldAddresses = Annotated[
 
 
 def verify(
+    context: Context,
     backup: options.Backups = None,
     old_addresses: OldAddresses = False,
     site: options.Site = None,
@@ -38,8 +39,6 @@ def verify(
 ) -> None:
     from migrator.run.verify import verify
 
-    settings = options.read_settings(
-        config, lang, backup=backup, site=site, user=user, to=to, blog=blog, out=out, workers=workers
-    )
+    settings = options.read_settings(context)
     with open_terminal(verbose=verbose) as terminal:
         raise Exit(0 if verify(settings, terminal, old_addresses=old_addresses) else 1)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from migrator.config.file import read_file
 from migrator.config.settings import Settings
-from migrator.config.values import read_value
+from migrator.config.values import READERS, read_value
 from migrator.errors import UserError
 from migrator.i18n import _
 
@@ -22,7 +22,7 @@ def load_settings(file: Path | None, flags: Mapping[str, object]) -> Settings:
         if value := os.environ.get(variable, "").strip():
             values[key] = read_value(key, value, variable)
     for key, given in flags.items():
-        if given is not None and given != []:
+        if key in READERS and given not in (None, (), []):
             values[key] = read_value(key, given, "--" + key.replace("_", "-"))
     return replace(load_file(file), **values)
 
