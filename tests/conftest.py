@@ -6,7 +6,9 @@ import pytest
 
 from tests.support.cli import run_cli
 
-pytest_plugins = [f"tests.support.{name}" for name in ("web", "browser", "wordpress", "old_blog", "live")]
+pytest_plugins = [
+    f"tests.support.{name}" for name in ("web", "browser", "wordpress", "old_blog", "live", "shared_host")
+]
 
 
 @pytest.fixture(autouse=True)

@@ -86,3 +86,20 @@ def test_each_fault_of_the_proxy(wordpress, fault, status, created):
             answered = None
     assert (answered, len(wordpress.rest("GET", "posts", status="any"))) == (status, created)
     assert [request.method for request in proxy.requests] == ["POST"]
+
+
+@pytest.mark.parametrize(
+    ("firewall", "block", "command"), [("open", 201, 201), ("lenient", 201, 403), ("strict", 403, 403)]
+)
+def test_the_shared_host_has_three_firewalls(shared_host, firewall, block, command):
+    site = shared_host.install(firewall=firewall, folder="/wp")
+
+    def status_of(**fields):
+        login = site.user, site.password
+        return requests.post(
+            f"{site.url}/wp-json/wp/v2/posts", json=fields, auth=login, timeout=60
+        ).status_code
+
+    assert status_of(content="<!-- wp:paragraph --><p>글</p><!-- /wp:paragraph -->") == block
+    assert status_of(title="java 8") == command
+    assert "MariaDB" in site.php("echo $GLOBALS['wpdb']->db_server_info();")

@@ -54,7 +54,6 @@ class WordPress:
         self.url = f"http://127.0.0.1:{port}"
         self._php("WP_INSTALLING", code=_INSTALL)
         self.password, self.author_password = json.loads(self.php(_SET_UP))
-        shutil.copytree(root / "wp-content/database", root / "empty-database")
 
     def rest(self, method, route, **fields):
         """The administrator's request, decoded. `route` is whole (`/wp/v2/posts`) or short (`posts`)."""
@@ -130,7 +129,9 @@ def running_wordpress(workers=6):
         root = Path(folder)
         _lay_out(root)
         with _serving(root, workers) as port:
-            yield WordPress(root, port)
+            site = WordPress(root, port)
+            shutil.copytree(root / "wp-content/database", root / "empty-database")
+            yield site
 
 
 @pytest.fixture(scope="session")
