@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from migrator.compare.visible import Visible
-from migrator.files.naming import hash_of
+from migrator.files.naming import HASH_IN_NAME, hash_of
 from migrator.model import KOREAN_TIME, PlannedPost, Status
 from migrator.plan.terms import TermKey, assigned_to
 from migrator.site.inventory import Migrated
@@ -85,7 +85,7 @@ def _missing_links(expected: list[str], found: list[str], own: tuple[str, ...]) 
     """An outside link must be as it was. One that starts with one of `own` need only be there."""
 
     def is_own(link: str) -> bool:
-        return bool(own_links_in(link)) or "t2w-" in link or link.startswith(own)
+        return bool(own_links_in(link) or HASH_IN_NAME.search(link)) or link.startswith(own)
 
     wanted, present = Counter(expected), Counter(found)
     changed = sum(not is_own(link) for link in (wanted - present).elements())

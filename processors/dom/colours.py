@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from processors.dom.colour_names import NAMED
+from tinycss2.color4 import parse_color
 
 _TOKEN = re.compile(r"[\w-]+\([^)]*\)?|#?\w+")
 _NUMBER = re.compile(r"(\d{1,3}(?:\.\d+)?|\.\d+)(%?)")
@@ -57,14 +57,12 @@ def is_paper(colour: str) -> bool:
 def _read(token: str) -> str:
     if token.startswith(("rgb", "hsl")):
         return _from_function(token)
-    if not re.fullmatch("#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", token):
-        return NAMED.get(token, "")
-    digits = token[1:] if len(token) > 5 else "".join(digit * 2 for digit in token[1:])
-    *channels, alpha = bytes.fromhex(digits.ljust(8, "f"))
-    return _on_white([channel / 255 for channel in channels], alpha / 255)
+    colour = None if "(" in token or token == "currentcolor" else parse_color(token)
+    return "" if colour is None else _on_white(colour.coordinates, colour.alpha)
 
 
 def _from_function(token: str) -> str:
+    """More forgiving than tinycss2, since pasted colours have variables in them: `rgb(0 0 0 / var(--a))`."""
     is_hsl = token.startswith("hsl")
     scales = (360, 100, 100, 1) if is_hsl else (255, 255, 255, 1)
     parts = [
