@@ -52,7 +52,7 @@ def test_troubleshooting_quotes_real_messages():
     texts = "\n".join(
         str(node.value) for tree in SOURCE for node in ast.walk(tree) if isinstance(node, ast.Constant)
     )
-    texts += "\n".join(path.read_text("utf-8") for path in ROOT.glob("migrator/afterwards/*.py"))
+    texts += "\n".join(path.read_text("utf-8") for path in ROOT.glob("migrator/compare/*.py"))
     rows = re.findall(r"(?m)^\| (?!Message)(.+?) \|", (ROOT / "docs/troubleshooting.md").read_text("utf-8"))
     assert [words for row in rows for words in row.split("; ") if words not in texts] == []
 
