@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from threading import Event
 from typing import TYPE_CHECKING
@@ -93,16 +93,15 @@ def open_inputs(
     settings = with_blog_addresses(given, backup)
     blog = backup.name or next(filter(None, map(tistory_name, settings.blog)), "")
     answers = stored_answers(workspace.db, blog, settings.blog)
-    with ExitStack() as resources:
-        client, metadata = None, None
-        if not settings.offline:
-            from migrator.links.unfurler import Unfurler
-            from migrator.web.client import WebClient
+    client, metadata = None, None
+    if not settings.offline:
+        from migrator.links.unfurler import Unfurler
+        from migrator.web.client import WebClient
 
-            client = WebClient.from_settings(settings, cancelled=cancelled)
-            if settings.bookmarks is Bookmarks.FETCH:
-                source = Unfurler(workspace.db, client, settings, refresh=refresh)
-                metadata = resources.enter_context(source)
-        remote = RemoteFiles(workspace.db, workspace.folder / "cache", client, settings.remote_pictures)
-        finder = FileFinder(backup, remote, strip_location=settings.strip_location)
+        client = WebClient.from_settings(settings, cancelled)
+        if settings.bookmarks is Bookmarks.FETCH:
+            metadata = Unfurler(workspace.db, client, settings, refresh=refresh)
+    remote = RemoteFiles(workspace.db, workspace.folder / "cache", client, settings.remote_pictures)
+    finder = FileFinder(backup, remote, strip_location=settings.strip_location)
+    with metadata or nullcontext():
         yield Inputs(backup, settings, blog, answers, finder, client, metadata)

@@ -1,7 +1,5 @@
 """The values that pass between reading, planning and delivering."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field

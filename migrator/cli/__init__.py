@@ -1,5 +1,3 @@
 """The command line: options, wording and signals. Nothing else prints."""
 
-from migrator.cli.entry import main
-
-__all__ = ["main"]
+from migrator.cli.entry import main as main

@@ -5,7 +5,6 @@ import re
 import shlex
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -60,10 +59,10 @@ def init(yes: options.Yes = False, config: options.Config = None, lang: options.
     raise Exit(code)
 
 
-def _until_valid(question: str, read: Callable[[str], T]) -> T:
+def _until_valid(question: str, read: Callable[[str], T], default: str = "") -> T:
     while True:
         try:
-            return read(ask(question))
+            return read(ask(question) or default)
         except UserError as error:
             say(str(error))
 
@@ -90,13 +89,13 @@ def _dragged_paths(typed: str) -> list[Path]:
 
 def _ask_blogs(name: str | None) -> list[str]:
     def read(typed: str) -> list[str]:
-        return [blog_address(each) for each in re.split(r"[\s,]+", typed or name or "") if each]
+        return [blog_address(each) for each in re.split(r"[\s,]+", typed) if each]
 
     if name:
         question = _(
             "The old blog's address. Press Enter for {name}.tistory.com, or type each address it had:"
         )
-        return _until_valid(question.format(name=name), read)
+        return _until_valid(question.format(name=name), read, default=name)
     return _until_valid(_("The old blog's address, or each address it had:"), read)
 
 
@@ -111,12 +110,8 @@ def _ask_site() -> tuple[str, str | None, Route]:
         except UserError as error:
             say(str(error))
         question = _("The address of your new WordPress site, or Enter to keep {site}:").format(site=site)
-        site = _until_valid(question, partial(_site_or, site))
+        site = _until_valid(question, site_address, default=site)
     return site, None, Route.WXR
-
-
-def _site_or(kept: str, typed: str) -> str:
-    return site_address(typed or kept)
 
 
 def _wants_preview() -> bool:

@@ -3,8 +3,6 @@
 Bytes are only overwritten, never added or removed, so the size and every offset in the file stay true.
 """
 
-from __future__ import annotations
-
 import io
 import zlib
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Finds the files that one post refers to, and notes those that are missing or stay behind."""
 
-from __future__ import annotations
-
 import io
 import re
 from base64 import b64decode

@@ -8,8 +8,6 @@ from migrator.oldblog.findings import Finding, Sighting, Thread, Thumbnail
 from migrator.oldblog.records import Records
 from processors.notes import Note, NoteKind
 
-__all__ = ["Answers", "Thumbnail"]
-
 EDITED = NoteKind(
     "EditedSinceBackup",
     "This post was edited a little on Tistory after the backup was made. The backup's version is moved.",

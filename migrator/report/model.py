@@ -1,7 +1,5 @@
 """The outcome of a run, from which every form of report is written."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple, Protocol
 
-from migrator.errors import RunStoppedError
-from migrator.i18n import _
 from migrator.model import Login
+from migrator.web.pace import pause
 
 Advance = Callable[[int, int], None]
 """Takes how many are done, and of how many."""
@@ -41,7 +40,6 @@ def cancellable_progress(front: FrontEnd, label: str) -> Iterator[Advance]:
 
         def advance(done: int, total: int) -> None:
             show(done, total)
-            if front.stopping.is_set():
-                raise RunStoppedError(_("Stopped. Run the same command again to go on."))
+            pause(0, front.stopping)
 
         yield advance

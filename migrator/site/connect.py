@@ -43,7 +43,6 @@ def require_safe_address(url: str, settings: Settings) -> None:
 @contextmanager
 def connect(url: str, login: Login, settings: Settings, stopping: Event) -> Iterator[Site]:
     """Without a route in the settings, REST is tried and then XML-RPC."""
-    require_safe_address(url, settings)
     pacer = Pacer(settings.rate_limit_per_worker)
     with closing(Connection(url, login, settings.workers, pacer, stopping)) as connection:
         site = _by_either_route(connection, settings.to)

@@ -70,15 +70,13 @@ class WebClient:
         self._pacer = pacer or Pacer(None)
 
     @classmethod
-    def from_settings(
-        cls, settings: Settings, pacer: Pacer | None = None, cancelled: threading.Event | None = None
-    ) -> Self:
+    def from_settings(cls, settings: Settings, cancelled: threading.Event | None = None) -> Self:
         return cls(
             allowed_hosts=(*settings.allow_hosts, *filter(None, (settings.site, *settings.blog[:1]))),
             timeout=settings.fetch_timeout_seconds,
             max_redirects=settings.max_redirects,
             user_agent=settings.user_agent,
-            pacer=pacer or Pacer(settings.rate_limit_per_worker),
+            pacer=Pacer(settings.rate_limit_per_worker),
             hosts=HostPolicy(next(iter(settings.blog), ""), settings.old_blog_pause_seconds),
             cancelled=cancelled,
         )
@@ -88,12 +86,6 @@ class WebClient:
         client = copy.copy(self)
         client.hosts = HostPolicy()
         return client
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        """Every request closes its own connection."""
 
     def get(
         self,
