@@ -20,9 +20,9 @@ LAYERS = (
     ("files", "links", "extract"),
     ("backup", "web", "workspace"),
     ("config", "store"),
-    ("disk",),
+    ("certificates", "disk"),
     ("errors",),
-    ("i18n", "log", "model", "text", "wording"),
+    ("i18n", "invocation", "log", "model", "text", "wording"),
     ("__init__",),
 )
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}

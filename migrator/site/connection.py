@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter
 
 from migrator import __version__
+from migrator.certificates import VerifyingAdapter, is_certificate_error
 from migrator.config.typed_addresses import is_loopback
 from migrator.model import Login
 from migrator.site.errors import BlockedError, CertificateError, RedirectedError, SiteError, TransientError
@@ -64,7 +64,7 @@ class Connection:
         self._session.headers["Cache-Control"] = "no-cache"
         self._session.auth = lambda request: request  # or requests would add a login from .netrc
         for scheme in ("http://", "https://"):
-            self._session.mount(scheme, HTTPAdapter(pool_maxsize=workers + 1))
+            self._session.mount(scheme, VerifyingAdapter(pool_maxsize=workers + 1))
 
     def close(self) -> None:
         self._session.close()
@@ -79,8 +79,7 @@ class Connection:
                     method, url, headers=headers, timeout=TIMEOUTS, allow_redirects=False, **options
                 )
             except requests.RequestException as error:
-                is_certificate = "CERTIFICATE_VERIFY_FAILED" in str(error)
-                raise (CertificateError if is_certificate else TransientError)(
+                raise (CertificateError if is_certificate_error(error) else TransientError)(
                     self.quoted(_cause(error))
                 ) from None
 

@@ -1,19 +1,15 @@
 """Puts the guard and the deadline under requests, at the place where a socket is opened."""
 
-import os
 import socket
-import ssl
-from functools import cache
 from typing import Any
 
 import requests
 from requests.adapters import HTTPAdapter
 from requests.cookies import RequestsCookieJar
-from requests.utils import DEFAULT_CA_BUNDLE_PATH
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.util import create_urllib3_context
 
+from migrator.certificates import tls_context
 from migrator.web.address import host_and_port
 from migrator.web.background import in_background
 from migrator.web.deadline import Deadline
@@ -86,14 +82,6 @@ class _TlsPool(HTTPSConnectionPool):
     ConnectionCls = _TlsConnection
 
 
-@cache
-def _tls_context(certificates: str) -> ssl.SSLContext:
-    """Shared, because reading the certificates costs more than a handshake."""
-    context = create_urllib3_context()
-    context.load_verify_locations(certificates)
-    return context
-
-
 class _Adapter(HTTPAdapter):
     def __init__(self, dialer: Dialer) -> None:
         super().__init__()
@@ -103,11 +91,10 @@ class _Adapter(HTTPAdapter):
         host, port = host_and_port(request.url)
         if not request.url.startswith("https:"):
             return _Pool(host, port, dialer=self._dialer)
-        context = _tls_context(os.environ.get("REQUESTS_CA_BUNDLE") or DEFAULT_CA_BUNDLE_PATH)
-        return _TlsPool(host, port, dialer=self._dialer, ssl_context=context)
+        return _TlsPool(host, port, dialer=self._dialer, ssl_context=tls_context())
 
     def cert_verify(self, *_: Any, **__: Any) -> None:
-        """Left to the shared context, which requires a valid certificate for the host's name."""
+        """Left to the TLS context, which requires a valid certificate for the host's name."""
 
 
 class OneRequest(requests.Session):
