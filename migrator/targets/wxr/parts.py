@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from migrator.disk import PARTIAL_SUFFIX
+from migrator.disk import PARTIAL_SUFFIX, discard, replace_together
 from migrator.targets.wxr.elements import ENDING
 
 NAME_PATTERN = "tistory-[0-9][0-9][0-9]*.xml"
@@ -48,11 +48,9 @@ def writing_parts(folder: Path, opening: bytes, max_bytes: int) -> Iterator[Part
     try:
         yield parts
         parts.close()
-        current = {path.replace(path.with_suffix("")) for path in parts.partial_paths}
-        for stale in set(folder.glob(NAME_PATTERN)) - current:
-            stale.unlink()
+        replace_together(folder.glob(NAME_PATTERN), parts.partial_paths)
     finally:
         with suppress(OSError):  # the error that brought us here is the one to tell
             parts.close()
         for leftover in list(folder.glob(NAME_PATTERN + PARTIAL_SUFFIX)):
-            leftover.unlink()
+            discard(leftover)
