@@ -36,12 +36,22 @@ def open_workspace(folder: Path, *, verbose: bool = False) -> Iterator[Workspace
         ):
             yield Workspace(folder, db)
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_FULL":
-            raise OSError(errno.ENOSPC, str(error)) from error
+        raise _store_trouble(error, folder / STATE_FILE) from error
+
+
+def _store_trouble(error: sqlite3.DatabaseError, path: Path) -> Exception:
+    """The store remembers which posts the user removed, so only a damaged one is to be given up."""
+    cause = getattr(error, "sqlite_errorname", "")
+    if cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+        message = _("{path} cannot be used ({reason}); move it away and run again.")
+    elif cause == "SQLITE_FULL":
+        return OSError(errno.ENOSPC, str(error))
+    else:
         message = _(
-            "state.sqlite in the output folder cannot be used ({reason}); move it away and run again."
+            "{path} cannot be used just now ({reason}); keep the file, close the program that has it open, "
+            "such as a database viewer or a sync tool, and run again."
         )
-        raise UserError(message.format(reason=error)) from error
+    return UserError(message.format(path=path, reason=error))
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from migrator.model import SourceFile
 READ_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError)
 
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+_READABLE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _SYSTEM_FILES = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini"})
 
 Member = tuple[tuple[str, ...], SourceFile]
@@ -81,6 +82,12 @@ def _open_zip(path: Path, resources: ExitStack) -> zipfile.ZipFile:
         raise UserError(
             _("{path} is locked with a password; unpack it and give the folder.").format(path=path)
         )
+    if any(info.compress_type not in _READABLE_METHODS for info in archive.infolist()):
+        message = _(
+            "{path} is compressed in a way that tistory2wp cannot read, as Windows does for big folders; "
+            "unpack it and give the folder."
+        )
+        raise UserError(message.format(path=path))
     return archive
 
 

@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from migrator import store
@@ -25,3 +26,12 @@ def test_a_damaged_store_is_named():
     Path("out").mkdir()
     Path("out/state.sqlite").write_text("not a database" * 100)
     assert "move it away" in migrate(write_backup(Entry(1)), code=2).stderr
+
+
+def test_a_locked_store_is_to_be_kept(monkeypatch):
+    migrate(backup := write_backup(Entry(1)))
+    with closing(sqlite3.connect("out/state.sqlite")) as viewer:
+        viewer.execute("BEGIN EXCLUSIVE")
+        monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, timeout=0))
+        message = migrate(backup, code=2).stderr
+    assert "keep the file" in message and "move it away" not in message

@@ -52,6 +52,15 @@ def with_litter():
     return [write_zip("mac.zip", [*members(ENTRIES), *litter])]
 
 
+def marked_deflate64():
+    """Only the picture is, as Explorer chooses the method for each file."""
+    with zipfile.ZipFile("big.zip", "w") as archive:
+        for name, data in members(ENTRIES):
+            archive.writestr(name, data)
+        archive.getinfo("myblog-1-1/1/img/화면 캡처.png").compress_type = 9
+    return Path("big.zip").read_bytes()
+
+
 PACKINGS = {
     "renamed": lambda: renamed(str),
     "one more level": lambda: renamed(lambda name: f"2024/백업/{name}"),
@@ -84,6 +93,7 @@ def test_a_repacked_backup_gives_the_same_output(packing):
     [
         (lambda: write_backup(*ENTRIES).read_bytes()[:-200], "cut short"),
         (lambda: b'<?xml version="1.0"?><blog type="tattertools/1.1">', "TTXML"),
+        (marked_deflate64, "unpack it and give the folder"),
         (lambda: picture(1), "not a Tistory backup"),
         (lambda: write_zip("photos.zip", [("2020/a.png", picture(1))]).read_bytes(), "no Tistory posts"),
         (lambda: write_zip("outer.zip", [("inner.zip", b"PK")]).read_bytes(), "other zip files"),
