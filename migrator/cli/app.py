@@ -11,6 +11,7 @@ from migrator.cli.options import Lang
 from migrator.cli.output import say, warn
 from migrator.errors import UserError
 from migrator.i18n import N_
+from migrator.invocation import program
 
 COMMANDS = (
     "init",
@@ -25,7 +26,7 @@ COMMANDS = (
     "extract",
     "serve",
 )
-HELP = N_("Move a Tistory blog to WordPress. If this is your first time, start with: tistory2wp init")
+HELP = N_("Move a Tistory blog to WordPress. If this is your first time, start with: {program} init")
 
 
 def _show_version(wanted: bool) -> None:
@@ -57,6 +58,6 @@ def build_command() -> Any:
     app.callback(help=HELP, invoke_without_command=True, subcommand_metavar="COMMAND [ARGS]...")(_root)
     for name in COMMANDS:
         module = import_module(f"migrator.cli.{name}")
-        examples = "\n".join(f"tistory2wp {example}" for example in module.EXAMPLES)
+        examples = "\n".join(f"{program()} {example}" for example in module.EXAMPLES)
         app.command(name, cls=Command, help=module.HELP, epilog=examples)(getattr(module, name))
     return typer.main.get_command(app)

@@ -9,6 +9,7 @@ from unicodedata import east_asian_width
 from typer.core import TyperCommand, TyperGroup
 
 from migrator.i18n import N_, _
+from migrator.invocation import program
 
 # Typer supplies these words, and they are translated like ours.
 _TYPER_WORDS = (N_("Show this message and exit."), N_("required"), N_("default: {default}"))
@@ -34,7 +35,7 @@ def usage(context: Any) -> str:
 
 def _sections(context: Any) -> Iterator[str]:
     yield usage(context)
-    for paragraph in _(context.command.help).split("\n\n"):
+    for paragraph in _(context.command.help).replace("{program}", program()).split("\n\n"):
         yield _wrap(paragraph, "  ")
     arguments, options = [], []
     for parameter in context.command.get_params(context):

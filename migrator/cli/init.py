@@ -27,7 +27,7 @@ from migrator.run.consent import require_consent
 HELP = N_(
     "Set up a migration by answering a few questions.\n\nAsks for the backup, the old blog and the new "
     "site, finds the best way to reach the site, and saves the answers in tistory2wp.toml. Your password is "
-    "not saved. After that, tistory2wp migrate needs no arguments."
+    "not saved. After that, {program} migrate needs no arguments."
 )
 EXAMPLES = ("init", "init --lang ko")
 

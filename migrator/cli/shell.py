@@ -1,14 +1,12 @@
 """Command lines for the user to copy, which repeat the choices of this run."""
 
-import os
-import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 
 from migrator.config.loading import load_file
 from migrator.config.settings import Route, Settings
+from migrator.invocation import program, shell_word
 from migrator.report.model import Commands
 
 _OF_A_MIGRATION = ("to", "site", "user", "blog", "out", "status", "bookmarks", "remote_pictures", "media_url")
@@ -25,7 +23,7 @@ def command_line(name: str, settings: Settings, config: Path | None) -> str:
     changed = {
         each.name for each in fields(Settings) if getattr(settings, each.name) != getattr(saved, each.name)
     }
-    words = ["tistory2wp", name]
+    words = [name]
     if name in ("migrate", "verify") and "backup" in changed:
         words += map(str, settings.backup)
     keys: tuple[str, ...] = _OF_A_MIGRATION if name == "migrate" else _OF_THE_SITE
@@ -38,14 +36,9 @@ def command_line(name: str, settings: Settings, config: Path | None) -> str:
         words += ["--offline" if settings.offline else "--online"] if "offline" in changed else ()
         words += ["--strip-location"] if "strip_location" in changed else ()
     words += _flags("config", config)
-    return " ".join(map(_for_windows, words)) if os.name == "nt" else shlex.join(words)
+    return " ".join([program(), *map(shell_word, words)])
 
 
 def _flags(key: str, value: object) -> Iterator[str]:
     for each in value if isinstance(value, tuple) else filter(None, [value]):
         yield from ("--" + key.replace("_", "-"), str(each))
-
-
-def _for_windows(word: str) -> str:
-    """Both cmd and PowerShell take `&`, brackets and spaces literally inside double quotes."""
-    return word if re.fullmatch(r"[\w\\/:.-]+", word) else f'"{word}"'

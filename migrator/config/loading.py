@@ -10,6 +10,7 @@ from migrator.config.settings import Settings
 from migrator.config.values import READERS, read_value
 from migrator.errors import UserError
 from migrator.i18n import _
+from migrator.invocation import program
 
 DEFAULT_FILE = Path("tistory2wp.toml")
 ENVIRONMENT = {"WP_URL": "site", "WP_USER": "user", "RATE_LIMIT_PER_WORKER": "rate_limit_per_worker"}
@@ -33,7 +34,8 @@ def load_file(file: Path | None) -> Settings:
 
 def require_site(settings: Settings) -> str:
     if not settings.site:
-        raise UserError(_("Give the address of your WordPress site with --site, or run: tistory2wp init"))
+        message = _("Give the address of your WordPress site with --site, or run: {program} init")
+        raise UserError(message.format(program=program()))
     return settings.site
 
 

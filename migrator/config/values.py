@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -34,9 +33,7 @@ def typed_path(value: object) -> Path:
     """Also a path with the quotes that "Copy as path" and dragging add."""
     text = str(value) if isinstance(value, Path) else _text(value)
     path = Path(re.sub(r"""^(["'])(.*)\1$""", r"\2", text))
-    with suppress(RuntimeError):  # the name only begins with a tilde
-        return path.expanduser()
-    return path
+    return path.expanduser() if path.parts[:1] == ("~",) else path  # `~blog.zip` is just a name
 
 
 def _text(value: object) -> str:
