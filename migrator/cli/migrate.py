@@ -111,4 +111,4 @@ def migrate_in_terminal(
         report = migrate(settings, request, terminal)
     show_result(report, verbose=verbose)
     show_next_steps(report, settings, config, request.folder(settings), is_selection=bool(request.selection))
-    return 1 if report.outcomes[Outcome.FAILED] else 0
+    return 1 if report.has_any(Outcome.FAILED) else 0

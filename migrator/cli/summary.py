@@ -1,7 +1,6 @@
 """What `migrate` tells the user after its work."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,19 +8,11 @@ from migrator.cli.output import say, table
 from migrator.cli.shell import command_line
 from migrator.config.settings import Settings
 from migrator.i18n import N_, _, note_text, title_of
-from migrator.model import GUESTBOOK_NUMBER, Outcome, Status
+from migrator.model import Outcome, Status
 from migrator.report.model import RunReport
+from migrator.report.phrases import outcomes_text
 from migrator.wording import listed, size
 
-_OUTCOMES = {
-    Outcome.PLANNED: N_("{count} planned"),
-    Outcome.WRITTEN: N_("{count} written"),
-    Outcome.CREATED: N_("{count} created"),
-    Outcome.UPDATED: N_("{count} updated"),
-    Outcome.UNCHANGED: N_("{count} unchanged"),
-    Outcome.SKIPPED: N_("{count} skipped"),
-    Outcome.FAILED: N_("{count} failed"),
-}
 _STATUSES = {Status.PUBLISH: N_("public"), Status.PRIVATE: N_("private"), Status.DRAFT: N_("draft")}
 _NUMBERS_SHOWN = 8
 
@@ -43,12 +34,14 @@ def show_result(report: RunReport, *, verbose: bool) -> None:
         if post.outcome is Outcome.FAILED:
             message = _("Post {number} failed ({title}): {reason}")
             say(message.format(number=post.number, title=post.title, reason=note_text(post.notes[0])))
-    counts = Counter(post.outcome for post in report.posts if post.number != GUESTBOOK_NUMBER)
-    outcomes = ", ".join(
-        _(text).format(count=counts[each]) for each, text in _OUTCOMES.items() if counts[each]
-    )
     message = _("Posts: {outcomes}. Files: {files} ({size}).")
-    say(message.format(outcomes=outcomes or 0, files=report.files, size=size(report.file_bytes)))
+    say(
+        message.format(
+            outcomes=outcomes_text(report.totals) or 0, files=report.files, size=size(report.file_bytes)
+        )
+    )
+    if report.totals.to_review:
+        say(_("Posts that need a look: {count}.").format(count=report.totals.to_review))
     if report.still_on_kakao:
         say(_("Pictures and files that still depend on Kakao: {count}.").format(count=report.still_on_kakao))
     if times := sorted(report.fetch_times_ms):
@@ -86,7 +79,7 @@ def show_next_steps(
     if report.dry_run:
         steps.append(_("Nothing was delivered. When the preview looks right, run again without --dry-run."))
     else:
-        if report.outcomes[Outcome.WRITTEN]:
+        if report.has_any(Outcome.WRITTEN):
             steps += _import_steps(report, settings, folder, is_selection=is_selection)
         steps += _last_steps(report, settings, config, folder)
     for number, step in enumerate(steps, 1):
@@ -127,7 +120,7 @@ def _last_steps(report: RunReport, settings: Settings, config: Path | None, fold
     yield _("Check that everything arrived: {command}").format(
         command=command_line("verify", settings, config)
     )
-    if report.statuses[Status.DRAFT]:
+    if report.has_any(Status.DRAFT):
         yield _(
             "Read the drafts, since some may have been private, then publish them: {command} --post N (or "
             "--all). Do not use WordPress's bulk edit for that: it resets their dates."

@@ -13,25 +13,25 @@ VERSION = 1
 
 
 def write_report_json(folder: Path, report: RunReport) -> None:
-    posts = [post for post in report.posts if post.number != GUESTBOOK_NUMBER]
-    guestbook = next((_post(post) for post in report.posts if post.number == GUESTBOOK_NUMBER), None)
+    totals = report.totals
     document = {
         "version": VERSION,
         "site": report.site,
         "blog": report.blog,
         "dry_run": report.dry_run,
         "totals": {
-            "posts": len(posts),
-            "outcomes": {outcome: sum(post.outcome is outcome for post in posts) for outcome in Outcome},
-            "statuses": {status: sum(post.status == status for post in posts) for status in report.statuses},
+            "posts": totals.posts,
+            "outcomes": {outcome: totals.outcomes[outcome] for outcome in Outcome},
+            "statuses": totals.statuses,
+            "to_review": totals.to_review,
             "notes": {kind.name: len(notes) for kind, notes in report.notes_by_kind().items()},
             "files": report.files,
             "file_bytes": report.file_bytes,
             "still_on_kakao": report.still_on_kakao,
         },
         "notes": [_note(note) for note in report.notes],
-        "posts": [_post(post) for post in posts],
-        "guestbook": guestbook,
+        "posts": [_post(post) for post in report.posts if post.number != GUESTBOOK_NUMBER],
+        "guestbook": report.guestbook and _post(report.guestbook),
     }
     write_text(folder / "report.json", json.dumps(document, ensure_ascii=False, indent=1) + "\n")
 
@@ -44,6 +44,10 @@ def _post(post: PostReport) -> dict[str, object]:
         "visibility": post.visibility,
         "url": post.url,
         "outcome": post.outcome,
+        "would_be": post.would_be,
+        "category": "/".join(post.category) or None,
+        "wordpress_id": post.wordpress_id,
+        "permalink": post.permalink,
         "notes": [_note(note) for note in post.notes],
     }
 

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
+from typing import Self
 
-from migrator.model import Outcome, Visibility
+from migrator.model import GUESTBOOK_NUMBER, Outcome, Status, Visibility
 from processors.notes import Note, NoteKind
 
 
@@ -22,6 +24,47 @@ class PostReport:
     visibility: Visibility = Visibility.UNKNOWN
     notes: tuple[Note, ...] = ()
     has_preview: bool = False
+    category: tuple[str, ...] = ()
+    wordpress_id: int | None = None
+    permalink: str | None = None
+    would_be: Outcome | None = None
+    """What a real run would do, as a dry run against a live site can tell."""
+
+    @property
+    def needs_review(self) -> bool:
+        return self.outcome is Outcome.FAILED or any(note.kind.needs_review for note in self.notes)
+
+    @property
+    def can_be_published(self) -> bool:
+        is_draft = self.status == Status.DRAFT and self.outcome is not Outcome.FAILED
+        return is_draft and not self.visibility.is_hidden
+
+
+@dataclass(frozen=True)
+class Totals:
+    """Counts of the backup's posts, skipped and failed ones too. The guestbook is not one of them."""
+
+    posts: int
+    outcomes: Counter[Outcome]
+    statuses: Counter[str]
+    to_review: int
+    hidden: int
+    """Known to be private or protected on Tistory."""
+    unproven_drafts: int
+    """Drafts of which nobody knows whether they were public."""
+
+    @classmethod
+    def of(cls, entries: Sequence[PostReport]) -> Self:
+        posts = [post for post in entries if post.number != GUESTBOOK_NUMBER]
+        drafts = (post for post in posts if post.status == Status.DRAFT)
+        return cls(
+            len(posts),
+            Counter(post.outcome for post in posts),
+            Counter(post.status for post in posts if post.status),
+            to_review=sum(post.needs_review for post in posts),
+            hidden=sum(post.visibility.is_hidden for post in posts),
+            unproven_drafts=sum(post.visibility is Visibility.UNKNOWN for post in drafts),
+        )
 
 
 @dataclass(frozen=True)
@@ -46,13 +89,17 @@ class RunReport:
     """Pictures and files that posts still load from Kakao's hosts."""
     fetch_times_ms: Sequence[float] = ()
 
-    @property
-    def outcomes(self) -> Counter[Outcome]:
-        return Counter(post.outcome for post in self.posts)
+    @cached_property
+    def totals(self) -> Totals:
+        return Totals.of(self.posts)
 
     @property
-    def statuses(self) -> Counter[str]:
-        return Counter(post.status for post in self.posts if post.status)
+    def guestbook(self) -> PostReport | None:
+        return next((post for post in self.posts if post.number == GUESTBOOK_NUMBER), None)
+
+    def has_any(self, state: Outcome | Status) -> bool:
+        """Unlike the totals, this takes in the guestbook."""
+        return any(state in (post.outcome, post.status) for post in self.posts)
 
     def notes_by_kind(self) -> dict[NoteKind, list[tuple[PostReport, Note]]]:
         """One entry for each kind's name: those that need review first, then the rarest."""

@@ -1,14 +1,17 @@
 """`report.html`: one file that needs no server. The list of posts is data, drawn a page at a time."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
 
-from migrator.i18n import note_text, title_of
-from migrator.model import GUESTBOOK_NUMBER, Outcome, Status
+from migrator.i18n import title_of
+from migrator.model import GUESTBOOK_NUMBER, Outcome
 from migrator.report.model import Commands, PostReport, RunReport
-from migrator.report.rendering import label, write_page
+from migrator.report.phrases import HIDDEN_ON_TISTORY, forecast_label, label, note_pieces
+from migrator.report.rendering import write_page
 from processors.notes import Note, NoteKind
 
 _EXAMPLES = 3
@@ -33,7 +36,8 @@ def write_report_page(folder: Path, report: RunReport, commands: Commands) -> No
         findings=_findings(report),
         rows=[_row(post, report) for post in report.posts],
         titles={kind.name: title_of(kind) for kind in report.notes_by_kind()},
-        has_drafts=any(map(_can_be_published, report.posts)),
+        states=_state_choices(report),
+        has_drafts=any(post.can_be_published for post in report.posts),
         nonce=token_hex(),
     )
 
@@ -49,10 +53,20 @@ def _findings(report: RunReport) -> list[_Finding]:
     return findings
 
 
-def _can_be_published(post: PostReport) -> bool:
-    return (
-        post.status == Status.DRAFT and post.outcome is not Outcome.FAILED and not post.visibility.is_hidden
-    )
+def _states(post: PostReport) -> dict[str, str]:
+    """The post's badges, by the name under which the list can be filtered."""
+    hidden = HIDDEN_ON_TISTORY if post.visibility.is_hidden else None
+    states = {state: label(state) for state in (hidden, post.status) if state}
+    if post.would_be:
+        return states | {f"would-be-{post.would_be}": forecast_label(post.would_be)}
+    return states | {post.outcome: label(post.outcome)}
+
+
+def _state_choices(report: RunReport) -> list[tuple[str, str, int]]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for post in report.posts:
+        counts.update(dict.fromkeys(_states(post).items(), int(post.number != GUESTBOOK_NUMBER)))
+    return [(name, text, count) for (name, text), count in counts.most_common()]
 
 
 def _row(post: PostReport, report: RunReport) -> dict[str, object]:
@@ -62,13 +76,27 @@ def _row(post: PostReport, report: RunReport) -> dict[str, object]:
         "number": post.number,
         "title": post.title,
         "date": post.date and post.date.date().isoformat(),
-        "states": [[state, label(state)] for state in (post.status, post.outcome) if state],
-        "notes": [[note.kind.name, note_text(note), note.kind.needs_review] for note in post.notes],
+        "category": "/".join(post.category),
+        "states": list(_states(post).items()),
+        "notes": [
+            {"kind": note.kind.name, "pieces": note_pieces(note), "needsReview": note.kind.needs_review}
+            for note in post.notes
+        ],
+        "needsReview": post.needs_review,
         "preview": post.has_preview and f"preview/{post.number}.html",
         "old": report.blog and _web_address(f"{report.blog.rstrip('/')}/{old_path}"),
-        "new": is_on_site and _web_address(post.url),
-        "publishable": _can_be_published(post),
+        "new": _web_address(post.permalink) or (is_on_site and _web_address(post.url)),
+        "tickKey": post.can_be_published and _tick_key(post),
     }
+
+
+def _tick_key(post: PostReport) -> str:
+    """Where the browser keeps a post's tick: the same in every run, and never that of another blog's post.
+
+    It is a hash because every page opened from disk may read that storage.
+    """
+    identity = f"{post.number} {post.date} {post.title}".encode("utf-8", "replace")
+    return f"tistory2wp-tick-{sha256(identity).hexdigest()[:16]}"
 
 
 def _web_address(address: str | None) -> str | None:

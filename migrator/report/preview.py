@@ -1,13 +1,15 @@
 """`preview/`: a page for each post, with the original beside the result."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from html import escape
+from itertools import pairwise
 from pathlib import Path
 
-from migrator.disk import write_source, write_text
+from migrator.disk import discard, write_source, write_text
 from migrator.files.naming import FOLDER
-from migrator.model import MediaFile
+from migrator.model import GUESTBOOK_NUMBER, KOREAN_TIME, Comment, MediaFile
 from migrator.report.inert import inert
 from migrator.report.model import Commands, PostReport
 from migrator.report.rendering import static, write_page
@@ -19,7 +21,12 @@ _PAGE_NAME = re.compile(r"\d+\.html(?:\.part)?")
 
 
 class Preview:
-    def __init__(self, folder: Path, commands: Commands) -> None:
+    def __init__(self, folder: Path, commands: Commands, numbers: Collection[int], *, dry_run: bool) -> None:
+        """`numbers` are the posts that will have a page, each of which leads to its neighbours."""
+        self.numbers = frozenset(numbers)
+        self._previous = {after: before for before, after in pairwise(sorted(numbers))}
+        self._next = dict(pairwise(sorted(numbers)))
+        self._dry_run = dry_run
         self._folder = folder / "preview"
         self._files = self._folder / "files"
         self._commands = commands
@@ -40,6 +47,7 @@ class Preview:
         result: str,
         files: Mapping[str, MediaFile],
         on_disk: Callable[[MediaFile], Path | None],
+        comments: Sequence[Comment] = (),
     ) -> None:
         """`files` is keyed by address as `original` spells it. `result` may have them anywhere."""
         local: dict[str, str] = {}
@@ -48,12 +56,20 @@ class Preview:
             local[address] = local[copy] = copy
             if file.name not in self._file_names:
                 self._store(file, on_disk(file))
+        panes = {} if post.number == GUESTBOOK_NUMBER else {"original": inert(original, local)}
+        panes["result"] = inert(_UPLOADED.sub(r'"files/', result), local) + _thread(comments)
+        self.add_page(post, panes)
+
+    def add_page(self, post: PostReport, panes: Mapping[str, str]) -> None:
+        """A post that could not be converted has no panes, only its notes."""
         write_page(
             self._folder / f"{post.number}.html",
             "preview.html",
             post=post,
-            original=inert(original, local),
-            result=inert(_UPLOADED.sub(r'"files/', result), local),
+            panes=panes,
+            previous=self._previous.get(post.number),
+            following=self._next.get(post.number),
+            dry_run=self._dry_run,
             commands=self._commands,
         )
         self._page_names.add(f"{post.number}.html")
@@ -62,17 +78,28 @@ class Preview:
         """Removes what an earlier run wrote and this one did not."""
         for path in self._folder.iterdir():
             if _PAGE_NAME.fullmatch(path.name) and path.name not in self._page_names:
-                path.unlink()
+                discard(path)
         for path in self._files.iterdir():
             if path.name not in self._file_names and path.is_file():
-                path.unlink()
+                discard(path)
 
     def _store(self, file: MediaFile, existing: Path | None) -> None:
         path = self._files / file.name
         if existing:
-            path.unlink(missing_ok=True)
+            discard(path)
             with suppress(OSError):  # FAT and network drives have no hard links
                 path.hardlink_to(existing)
         if not path.exists():  # the name holds a hash, so an earlier run's copy is still right
             write_source(path, file.source)
         self._file_names.add(file.name)
+
+
+def _thread(comments: Sequence[Comment]) -> str:
+    """Each reply stands under the comment that it answers."""
+    entries = "".join(
+        f'<article class="{"reply" if comment.parent_id else ""}"><b>{escape(comment.author)}</b>'
+        f"<time>{comment.date.astimezone(KOREAN_TIME):%Y-%m-%d %H:%M}</time>"
+        f"<p>{escape(comment.text)}</p></article>"
+        for comment in sorted(comments, key=lambda each: (each.parent_id or each.id, each.id))
+    )
+    return entries and f'<section class="comments">{entries}</section>'

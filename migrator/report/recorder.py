@@ -1,6 +1,6 @@
 """Collects what happens to each post while a run goes on, and writes the reports when it ends."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from migrator import log
@@ -16,13 +16,15 @@ from processors.notes import Note
 
 
 class Recorder:
-    def __init__(self, folder: Path, commands: Commands, plan: Plan, *, dry_run: bool) -> None:
+    def __init__(
+        self, folder: Path, commands: Commands, plan: Plan, selected: Collection[int], *, dry_run: bool
+    ) -> None:
         self.posts: dict[int, PostReport] = {}
         self._folder = folder
         self._commands = commands
         self._plan = plan
         self._dry_run = dry_run
-        self._preview = Preview(folder, commands)
+        self._preview = Preview(folder, commands, plan.posts.keys() & selected, dry_run=dry_run)
         self._file_sizes: dict[str, int] = {}
 
     def delivered(self, delivery: Delivery, saved_path: Callable[[MediaFile], Path | None]) -> None:
@@ -37,14 +39,18 @@ class Recorder:
             post.planned.answer.visibility,
             delivery.notes + post.notes,
             has_preview=True,
+            category=source.category,
         )
         markup = delivery.markup or post.markup(Preview.address_of)
-        self._preview.add(entry, post.original, markup, post.files_by_address, saved_path)
+        self._preview.add(entry, post.original, markup, post.files_by_address, saved_path, post.comments)
         self._file_sizes.update((name, file.source.size) for name, file in post.content_files.items())
         self._add(entry)
 
     def not_delivered(self, number: int, title: str, outcome: Outcome, note: Note) -> None:
-        self._add(PostReport(number, title, outcome, notes=(note,)))
+        entry = PostReport(number, title, outcome, notes=(note,), has_preview=number in self._preview.numbers)
+        if entry.has_preview:  # its neighbours lead to it
+            self._preview.add_page(entry, panes={})
+        self._add(entry)
 
     def finish(
         self, notes: Sequence[Note], fetch_times_ms: Sequence[float] = (), *, complete: bool

@@ -109,7 +109,7 @@ def _deliver(
     front: FrontEnd,
 ) -> RunReport:
     settings, is_dry = inputs.settings, request.dry_run
-    recorder = Recorder(request.folder(settings), request.commands, plan, dry_run=is_dry)
+    recorder = Recorder(request.folder(settings), request.commands, plan, selected, dry_run=is_dry)
     label = _("Sending posts") if settings.is_live and not is_dry else _("Converting posts")
     try:
         with cancellable_progress(front, label) as advance:

@@ -1,4 +1,7 @@
+import re
+from dataclasses import replace
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -37,8 +40,8 @@ def show(page):
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
 
-    def show(posts=POSTS, notes=()):
-        report = RunReport("https://new.example", "https://old.example", False, posts, notes, 3, 4000, 0)
+    def show(posts=POSTS, notes=(), dry_run=False):
+        report = RunReport("https://new.example", "https://old.example", dry_run, posts, notes, 3, 4000, 0)
         write_report_page(Path(), report, COMMANDS)
         page.goto(Path("report.html").resolve().as_uri())
 
@@ -99,17 +102,95 @@ def test_hidden_and_failed_posts_cannot_be_ticked_even_by_a_range(page, show):
     assert page.inner_text("#command") == "tistory2wp publish --post 1-3 --post 5"
 
 
-def test_ticks_and_filters_survive_a_look_at_a_preview_but_not_a_new_run(page, show):
-    Preview(Path(), COMMANDS).add(POSTS[0], "", "", {}, lambda file: None)
+def test_the_way_back_from_a_preview_keeps_the_filters_and_focuses_that_post(page, show):
+    preview = Preview(Path(), COMMANDS, [1, 2], dry_run=False)
+    for post in POSTS[:2]:
+        preview.add_page(post, panes={})
     show()
-    page.check("#posts input[value='2']")
-    page.fill("#search", "제주")
+    page.select_option("#state", "draft")
     page.click("#posts .title")
+    page.get_by_role("link", name="Next post").click()
     page.get_by_role("link", name="Migration report").click()
-    page.wait_for_selector("#publish")
-    assert (listed(page), page.inner_text("#command")) == ([1], "tistory2wp publish --post 2")
+    page.wait_for_selector("#post-2 .title:focus")
+    assert listed(page) == [1, 2, 3, 4, 5, 8]
+
+
+def test_ticks_reach_another_tab_and_the_real_run_but_not_another_blog(page, show):
+    show([replace(post, outcome=Outcome.PLANNED) for post in POSTS], dry_run=True)
+    page.check("#posts input[value='2']")
+    tab = page.context.new_page()
+    tab.goto(page.url)
+    tab.check("#posts input[value='3']")
+    page.wait_for_selector("#posts input[value='3']:checked")
     show()
+    assert page.inner_text("#command") == "tistory2wp publish --post 2-3"
+    show([draft(2, "남의 글"), POSTS[2]])
+    assert page.inner_text("#command") == "tistory2wp publish --post 3"
+    show([replace(POSTS[2], visibility=Visibility.PRIVATE)])
     assert not page.is_visible("#publish")
+
+
+def test_ticking_works_in_a_browser_that_keeps_no_data(page, show):
+    page.add_init_script(
+        "for (const name of ['localStorage', 'sessionStorage']) Object.defineProperty(window, name, {get() { throw 'no' }})"
+    )
+    show()
+    page.get_by_role("checkbox", name="Tick for publishing #2 Python 메모").check()
+    assert page.inner_text("#command") == "tistory2wp publish --post 2"
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_the_panel_is_small_and_never_hides_the_focused_row(page, show, language):
+    use_language(language)
+    page.set_viewport_size(PHONE)
+    show([draft(number) for number in range(1, 60, 2)], dry_run=True)
+    page.focus("#posts input")
+    for _row in range(15):
+        page.keyboard.press("Space")
+        box, panel = (page.locator(each).bounding_box() for each in (":focus", "#publish"))
+        assert box["y"] + box["height"] < panel["y"]
+        page.keyboard.press("Tab")  # to the link to Tistory
+        page.keyboard.press("Tab")
+    assert "--post 29" in page.inner_text("#command") and panel["height"] < PHONE["height"] / 4
+
+
+def test_the_focus_is_not_lost_with_a_button_that_goes_away(page, show):
+    show([draft(number) for number in range(1, 102)])
+    page.click("#more")
+    assert page.locator("#post-101 .title:focus").count() == 1
+    page.check("#posts input[value='50']")
+    page.click("#untick")
+    assert page.input_value(":focus") == "50"
+
+
+def test_the_first_screen_says_what_needs_a_look_and_why_drafts_are_drafts(page, show):
+    page.set_viewport_size(PHONE)
+    show([*POSTS, draft(9, visibility=Visibility.PUBLIC)])
+    header = page.inner_text("header")
+    assert re.search(r"need a look\s+2\b", header) and "they were public: 5." in header
+    assert "on the site already: 2." in header and "for publishing: 2." in header
+    assert page.locator(".in-short").bounding_box()["y"] < PHONE["height"] / 2
+    page.click("button[value=hidden-on-tistory]")
+    assert listed(page) == [4, 7] and "Not public on Tistory" in page.inner_text("#post-4")
+
+
+def test_a_long_address_is_shortened_and_still_leads_there_and_is_found(page, show):
+    address = f"https://files.example/{quote('사진')}/{'a' * 200}?end=tail"
+    show([draft(1), draft(2, notes=(LOST(name=address),))])
+    for place in ("#attention li span", "#post-2 .notes"):
+        assert page.inner_text(place) == f"The picture files.example/사진/{'a' * 28}… is missing."
+        assert page.get_attribute(f"{place} a", "href") == address
+    page.fill("#search", "end=tail")
+    assert listed(page) == [2]
+
+
+def test_a_dry_run_against_a_site_tells_what_would_happen(page, show):
+    planned = PostReport(1, "글", Outcome.PLANNED, "draft", category=("여행", "제주"))
+    known = replace(planned, number=2, would_be=Outcome.UPDATED, permalink="https://new.example/a/")
+    show([replace(planned, would_be=Outcome.CREATED), known], dry_run=True)
+    page.select_option("#state", label="Would be updated (1)")
+    assert page.inner_text("#posts .facts") == "#2 · 여행/제주"
+    assert page.get_attribute("#posts .new", "href") == "https://new.example/a/"
 
 
 def test_the_users_text_stays_text(page, show):
@@ -141,7 +222,8 @@ def test_a_phone_needs_no_sideways_scrolling(page, show):
 def test_a_kind_is_shown_by_its_title_and_found_by_either_name(page, show):
     use_language("ko")
     show([draft(1), draft(2, notes=(NoteKind("PhotoLocation", "x")(),))])
-    assert page.inner_text("#attention h3 span") == "위치 정보가 든 사진 PhotoLocation"
+    assert page.inner_text("#attention h3 span") == "위치 정보가 든 사진"
+    assert "PhotoLocation" not in page.inner_text("body")
     for words in ("위치 정보", "PhotoLocation"):
         page.fill("#search", words)
         assert listed(page) == [2]

@@ -1,15 +1,17 @@
 import io
 import re
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 
-from migrator.model import MediaFile, Outcome, SourceFile
+from migrator.model import KOREAN_TIME, Comment, MediaFile, Outcome, SourceFile
 from migrator.report.model import Commands, PostReport
 from migrator.report.preview import Preview
 from processors.notes import NoteKind
-from tests.support.backups import picture
+from tests.support.backups import Entry, picture, write_backup
 from tests.support.browser import PHONE
+from tests.support.runs import migrate
 
 COMMANDS = Commands("tistory2wp migrate 'my <blog>.zip'", "tistory2wp publish")
 POST = PostReport(7, "제목", Outcome.WRITTEN, "draft")
@@ -48,9 +50,9 @@ def media(name="a-1234.png", data=None):
     return MediaFile(name, "image/png", SourceFile(name, len(data), lambda: io.BytesIO(data)))
 
 
-def write(original="", result="", files=None, post=POST, on_disk=lambda file: None):
-    preview = Preview(Path("out"), COMMANDS)
-    preview.add(post, original, result, files or {}, on_disk)
+def write(original="", result="", files=None, post=POST, on_disk=lambda file: None, comments=()):
+    preview = Preview(Path("out"), COMMANDS, [post.number], dry_run=False)
+    preview.add(post, original, result, files or {}, on_disk, comments)
     preview.finish()
     return Path(f"out/preview/{post.number}.html").resolve().as_uri()
 
@@ -132,6 +134,33 @@ def test_a_phone_shows_one_side_at_a_time(page):
     page.get_by_role("radio", name="Before: Tistory").check()
     assert (page.is_visible("#original"), page.is_visible("#result")) == (True, False)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_next_and_previous_lead_through_every_post_even_one_that_failed(page):
+    entries = [Entry(1, "<p>하나</p>"), Entry(4, "<div>" * 600), Entry(9, "<p>아홉</p>")]
+    migrate(write_backup(*entries), "--dry-run", code=1)
+    page.goto(Path("out/preview/1.html").resolve().as_uri())
+    assert page.locator("[rel=prev]").count() == 0
+    page.get_by_role("link", name="Next post").click()
+    assert "too deep" in page.inner_text(".notes")
+    page.get_by_role("link", name="Next post").click()
+    assert frame(page, "result").locator("p").inner_text() == "아홉"
+    assert (page.get_attribute("[rel=prev]", "href"), page.locator("[rel=next]").count()) == ("4.html", 0)
+    assert "Dry run" in page.inner_text("header")
+    assert page.inner_text(".command").endswith(" --post 9 --dry-run")
+
+
+def test_the_guestbook_shows_its_entries_as_text_with_each_reply_in_place(page):
+    date = datetime(2024, 5, 1, 9, 30, tzinfo=KOREAN_TIME)
+    entries = [
+        (1, None, "<b>손님</b>", "안녕 <img src=x> 'a'"),
+        (2, None, "둘째", "또"),
+        (3, 1, "주인", "답"),
+    ]
+    comments = [Comment(number, parent, name, "", date, text) for number, parent, name, text in entries]
+    page.goto(write(post=PostReport(0, "방명록", Outcome.WRITTEN), comments=comments))
+    assert frame(page, "result").locator("b").first.inner_text() == "<b>손님</b>"
+    assert frame(page, "result").locator("p").all_inner_texts() == ["안녕 <img src=x> 'a'", "답", "또"]
 
 
 def test_a_file_on_disk_is_linked_and_copied_if_that_fails():
