@@ -42,7 +42,7 @@ _COUNTED = {
     Outcome.SKIPPED: N_("{count} skipped"),
     Outcome.FAILED: N_("{count} failed"),
 }
-_LONG_ADDRESS = re.compile(r"""(https?://[^\s<>"]{60,}(?<![.,;:)']))""")
+_LONG_ADDRESS = re.compile(r"""(https?://[^\s<>"]{50,}(?<![.,;:)']))""")
 _SHORTENED_TO = 45
 
 
