@@ -48,7 +48,7 @@ def migrate_in_a_thread(front, **settings):
 
 def test_a_whole_migration_runs_and_prints_nothing(capfd):
     front = FakeFrontEnd()
-    assert migrate_in_a_thread(front).outcomes == {Outcome.WRITTEN: 12}
+    assert migrate_in_a_thread(front).totals.outcomes == {Outcome.WRITTEN: 12}
     assert len(items()) == 12 and any("12" in line for line in front.told)
     assert capfd.readouterr() == ("", "")
 
@@ -72,5 +72,5 @@ def test_a_live_run_asks_first_can_be_cancelled_and_goes_on(live):
         migrate_in_a_thread(FakeFrontEnd(login, cancel_after=1), **site)
     assert 1 <= len(report()["posts"]) < 12 and report()["notes"][0]["kind"] == "RunStopped"
 
-    outcomes = migrate_in_a_thread(FakeFrontEnd(login), **site).outcomes
+    outcomes = migrate_in_a_thread(FakeFrontEnd(login), **site).totals.outcomes
     assert outcomes.keys() == {Outcome.CREATED, Outcome.UNCHANGED} and live.counts()["posts"] == 12
