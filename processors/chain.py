@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from processors.constructs.ads import remove_ads
 from processors.constructs.attachments import convert_attachments
+from processors.constructs.backgrounds import note_backgrounds
 from processors.constructs.bookmark import AFFILIATE_HOSTS, BookmarkProcessor
 from processors.constructs.code import extract_code
 from processors.constructs.embeds import FRAME_HOSTS, EmbedProcessor
@@ -13,7 +14,8 @@ from processors.constructs.footnotes import link_footnotes
 from processors.constructs.formulas import note_formulas, restore_formulas
 from processors.constructs.galleries import form_galleries, remove_slide_controls
 from processors.constructs.handmade_folds import convert_handmade_folds
-from processors.constructs.leftovers import note_backgrounds, remove_hidden, remove_leftovers
+from processors.constructs.hidden import remove_hidden
+from processors.constructs.leftovers import remove_leftovers
 from processors.constructs.old_codes import expand_old_codes
 from processors.constructs.old_links import LinkProcessor
 from processors.constructs.pictures import convert_pictures

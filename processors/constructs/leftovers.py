@@ -1,9 +1,9 @@
-"""Removes what a WordPress post cannot hold or no reader saw, and says so."""
+"""Removes what a WordPress post cannot hold, and says so."""
 
 import re
 
+from processors.constructs.hidden import HIDDEN_REMOVED
 from processors.document import Document
-from processors.dom.css import style_of
 from processors.dom.query import Element, excerpt, is_within, select, text_of
 from processors.dom.tree import make, move_content, reduce_to_text, replace
 from processors.notes import NoteKind
@@ -15,16 +15,7 @@ STYLES_REMOVED = NoteKind(
     "StyleSheetRemoved", "The post's own style sheet was removed, so parts of it may look plainer."
 )
 ELEMENT_REMOVED = NoteKind("ElementRemoved", "A <{tag}> element cannot be kept in a post and was removed.")
-HIDDEN_REMOVED = NoteKind(
-    "HiddenContentRemoved", "Content that was hidden from readers was removed: {text}", needs_review=False
-)
 
-BACKGROUND_REMOVED = NoteKind(
-    "BackgroundPictureRemoved", "A background picture cannot be kept in a post and was removed: {url}"
-)
-
-_BACKGROUND = re.compile(r"""background[^;(]*(?:\([^)]*\)[^;(]*)?url\(\s*['"]?([^'")\s]+)""", re.I)
-_EDITORS_ORNAMENT = re.compile(r"daumcdn\.net/(?:deco|keditor|tistory_admin)/")
 _NEVER_SHOWN = ("meta", "link", "base", "title", "noscript", "noembed", "noframes", "template", "xml")
 _UNSUPPORTED = ("svg", "canvas", "applet", "select", "input", "map", "frame")
 _GOES_TO = re.compile(r"""(?:location(?:\.href)?\s*=|window\.open\()\s*['"](https?://[^'"]+)""")
@@ -37,17 +28,6 @@ _PLAYER_SCRIPT = re.compile(
 )
 
 
-def remove_hidden(document: Document) -> None:
-    root = document.root
-    styled = "descendant::*/@style[contains(., 'none') or contains(., 'NONE')]/.."
-    for node in select(root, f"descendant::*/@hidden/.. | {styled}"):
-        is_hidden = node.get("hidden") is not None or style_of(node).get("display") == "none"
-        if is_hidden and node.tag not in ("script", "style") and is_within(node, root):
-            if what := text_of(node) or " ".join(node.xpath("descendant-or-self::*/@src")):
-                document.note(HIDDEN_REMOVED(text=excerpt(what)))
-            reduce_to_text(node)
-
-
 def remove_leftovers(document: Document) -> None:
     root = document.root
     for node in select(root, "descendant::*/@*[starts-with(name(), 'on')]/.."):
@@ -58,14 +38,6 @@ def remove_leftovers(document: Document) -> None:
         elif is_within(node, root):
             _note_removal(document, node)
             reduce_to_text(node)
-
-
-def note_backgrounds(document: Document) -> None:
-    """The sanitiser removes them. A bookmark's is its card's picture."""
-    for node in select(document.root, "descendant::*/@style[contains(., 'url(')]/.."):
-        found = _BACKGROUND.search(node.get("style", ""))
-        if found and node.get("class") != "og-image" and not _EDITORS_ORNAMENT.search(found[1]):
-            document.note(BACKGROUND_REMOVED(url=excerpt(found[1], 200)))
 
 
 def _replace_handlers(document: Document, node: Element) -> None:
