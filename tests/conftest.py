@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from tests.support.cli import run_cli
+from tests.support.programs import NO_SKIP_ALLOWED
 
 pytest_plugins = [
     f"tests.support.{name}" for name in ("web", "browser", "wordpress", "old_blog", "live", "shared_host")
@@ -69,6 +70,6 @@ def cli():
 def pytest_runtest_makereport():
     """CI installs all that the tests need, so a skip there means that something went unchecked."""
     report = yield
-    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+    if NO_SKIP_ALLOWED and report.skipped and not hasattr(report, "wasxfail"):
         report.outcome = "failed"
     return report
