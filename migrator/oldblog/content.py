@@ -20,6 +20,10 @@ _FURNITURE = (
 )
 _OLD_CODES = re.compile(r"\[##_.{0,2000}?_##\]|\[#M_.{0,200}?\|.{0,200}?\||_M#\]|\[/?footnote\]", re.DOTALL)
 _SKIN_PICTURE = re.compile(r"/(tistory_admin|skin|static)/")
+# Tistory draws an uploaded picture in one of several boxes, or bare with its file's name. An ad or a
+# stand-in for a locked picture has neither.
+_UPLOAD_BOX = re.compile(r"image(grid|slide)?block")
+_UPLOAD_ATTRIBUTES = ("filename", "filemime", "data-origin-width")
 _PLAYERS = ("iframe", "video", "audio", "embed", "object")
 
 
@@ -34,6 +38,7 @@ class Content:
     def of_backup(cls, body: str) -> Self:
         soup = BeautifulSoup(f"<div>{body}", "lxml")
         _drop([*soup.find_all(_is_unseen), *soup.select(_FURNITURE)])
+        _drop(list(filter(_repeats_grid_caption, soup.find_all("figcaption"))))
         return cls._of(soup.descendants)
 
     @classmethod
@@ -61,7 +66,7 @@ class Content:
                 source = str(node.get("src") or "")
                 if source and not _SKIN_PICTURE.search(source):
                     pictures.append(source)
-                    media.update(["picture", "figure"] if node.find_parent("figure") else ["picture"])
+                    media.update(["picture", "upload"] if _is_upload(node) else ["picture"])
         return cls(tuple(filter(None, lines)), tuple(pictures), media)
 
 
@@ -69,6 +74,19 @@ def letters(text: str) -> str:
     """Without spaces, punctuation or invisible characters, which pages and editors change freely."""
     composed = unicodedata.normalize("NFC", text).casefold()
     return "".join(character for character in composed if unicodedata.category(character)[0] in "LNS")
+
+
+def _is_upload(picture: Tag) -> bool:
+    is_boxed = picture.find_parent("figure") or picture.find_parent(class_=_UPLOAD_BOX)
+    return bool(is_boxed) or any(map(picture.has_attr, _UPLOAD_ATTRIBUTES))
+
+
+def _repeats_grid_caption(caption: Tag) -> bool:
+    """A reader sees a grid's caption once, while a backup writes it under each picture."""
+    neighbour = caption.parent.previous_sibling if caption.parent else None
+    if not isinstance(neighbour, Tag) or neighbour.name != "figure" or not neighbour.figcaption:
+        return False
+    return neighbour.figcaption.get_text() == caption.get_text()
 
 
 def _is_unseen(tag: Tag) -> bool:

@@ -21,6 +21,8 @@ SHORT = Entry(2, "<p>오늘의 일기</p>")
 EMPTY = Entry(2, "")
 PHOTO = Entry(2, figure("./img/img.png"), files={"img/img.png": picture(1)})
 ILLUSTRATED = replace(PHOTO, body=LONG.body + PHOTO.body)
+IMG, CAPTION = '<img src="./img/img.png">', "<figcaption>강가에서 본 물새들</figcaption>"
+GRID = replace(PHOTO, body=f'<figure class="imageblock">{IMG}{CAPTION}</figure>' * 3)
 STRANGERS = {"title": "남의 글", "date": "2019-01-01 00:00:00"}
 
 
@@ -37,11 +39,23 @@ def test_each_post_gets_the_status_that_it_has_on_the_old_blog(old_blog):
     assert move(old_blog, entries).statuses == {1: "private", 2: "publish", 3: "private"}
 
 
+def drawn_grid(pictures, caption):
+    cells = f'<div class="image-container">{f"<span>{IMG}</span>" * pictures}</div>'
+    return replace(GRID, body=f'<figure class="imagegridblock">{cells}{caption}</figure>')
+
+
 READABLE = {
     "long": (LONG, LONG),
     "short": (SHORT, SHORT),
     "empty": (EMPTY, EMPTY),
     "picture only": (PHOTO, PHOTO),
+    "old-editor picture in a span": (PHOTO, replace(PHOTO, body=f'<span class="imageblock">{IMG}</span>')),
+    "old-editor picture in a div": (
+        PHOTO,
+        replace(PHOTO, body=f'<div class="imageblock center">{IMG}</div>'),
+    ),
+    "bare old-editor picture": (PHOTO, replace(PHOTO, body='<img src="./img/img.png" filemime="image/png">')),
+    "grid with one caption": (GRID, drawn_grid(3, CAPTION)),
     "ads between lines": (LONG, replace(LONG, body=LONG.body.replace("</p>", "</p><div>반응형 광고</div>"))),
     "keyword links": (SHORT, edited(SHORT, "오늘", '<a href="/keyword">오늘</a>')),
     "stray end tag": (edited(LONG, "</p>", "</p></div>"),) * 2,
@@ -90,6 +104,8 @@ NOT_PROVED = {
     "short line taken down": (LONG, edited(LONG, "<p>잘 있어요</p>", "<p>감사합니다</p>")),
     "number masked": (LONG, edited(LONG, "0100", "xxxx")),
     "picture taken down": (ILLUSTRATED, LONG),
+    "grid without its caption": (GRID, drawn_grid(3, "")),
+    "grid with a picture less": (GRID, drawn_grid(2, CAPTION)),
     "lock in place of the picture": (PHOTO, replace(PHOTO, body='<img src="/lock.png">')),
     "another blog's text": (LONG, Entry(2, "<p>전혀 다른 이야기입니다.</p>" * 50, **STRANGERS)),
     "another blog's same few words": (SHORT, replace(SHORT, **STRANGERS)),
