@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from migrator.config.settings import FailedBookmarks, Settings
+from migrator.config.settings import FailedBookmarks, Formulas, Settings
 from migrator.errors import PostError
 from migrator.files.post_files import FileFinder, PostFiles
 from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost
@@ -61,6 +61,11 @@ def chain_options(settings: Settings) -> ChainOptions:
         extra_affiliate_hosts=settings.extra_affiliate_hosts,
         extra_frame_hosts=settings.extra_frame_hosts,
         saved_card_on_error=settings.failed_bookmarks is FailedBookmarks.SAVED,
+        remove_elements=settings.remove_elements,
+        remove_lines=settings.remove_lines,
+        replace_text=settings.replace_text,
+        code_language=settings.code_language,
+        formula_blocks=settings.formulas is Formulas.BLOCKS,
     )
 
 

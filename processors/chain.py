@@ -18,6 +18,7 @@ from processors.constructs.hidden import remove_hidden
 from processors.constructs.leftovers import remove_leftovers
 from processors.constructs.old_codes import expand_old_codes
 from processors.constructs.old_links import LinkProcessor
+from processors.constructs.own_rules import MarkUnwanted, RemoveLines, ReplaceText, remove_elements
 from processors.constructs.pictures import convert_pictures
 from processors.constructs.travelling_files import FileProcessor
 from processors.document import Document
@@ -38,6 +39,11 @@ class ChainOptions:
     extra_affiliate_hosts: tuple[str, ...] = ()
     extra_frame_hosts: tuple[str, ...] = ()
     saved_card_on_error: bool = False
+    remove_elements: tuple[str, ...] = ()
+    remove_lines: tuple[str, ...] = ()
+    replace_text: tuple[tuple[str, str], ...] = ()
+    code_language: str | None = None
+    formula_blocks: bool = False
 
 
 def build_chain(
@@ -45,10 +51,12 @@ def build_chain(
 ) -> list[Processor]:
     affiliate_hosts = (*AFFILIATE_HOSTS, *options.extra_affiliate_hosts)
     set_code_apart: list[Processor] = [
+        *_if(options.remove_elements, MarkUnwanted(options.remove_elements)),  # only marks
         extract_code,  # first, so that no other step takes what code says for a construct
         restore_formulas,  # reads their source from scripts and hidden parts, which go below
     ]
     spell_out_old_markup: list[Processor] = [
+        *_if(options.remove_elements, remove_elements),  # code is safe by now, and all else is as it was
         expand_old_codes,
         convert_folds,  # a closed fold is hidden, and must not be removed for that
         convert_handmade_folds,  # needs the script that opened it
@@ -60,6 +68,8 @@ def build_chain(
         remove_hidden,
         EmbedProcessor((*FRAME_HOSTS, *options.extra_frame_hosts)),  # some players are scripts
         remove_leftovers,
+        *_if(options.remove_lines, RemoveLines(options.remove_lines)),  # only visible text is left
+        *_if(options.replace_text, ReplaceText(dict(options.replace_text))),  # lines were named unchanged
     ]
     settle_links_and_files: list[Processor] = [
         BookmarkProcessor(fetch_metadata, addresses, affiliate_hosts, options.saved_card_on_error),
@@ -88,3 +98,7 @@ def build_chain(
         sanitise,  # after every step that writes, so that none has to be trusted
         check_shape,
     ]
+
+
+def _if(setting: object, step: Processor) -> list[Processor]:
+    return [step] if setting else []

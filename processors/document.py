@@ -1,6 +1,7 @@
 """A post's body as a tree, with what the processors have found out about it."""
 
 import sys
+from collections import Counter
 from dataclasses import dataclass, field
 
 from lxml import etree
@@ -25,7 +26,12 @@ class Document:
     notes: list[Note] = field(default_factory=list)
     pictures: list[str] = field(default_factory=list)
     """The names of the pictures that travel and could stand for the post, in order: no emoticon or icon."""
+    hits: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often each of the user's rules applied, by its setting and its value."""
     _noted: set[str] = field(default_factory=set, repr=False)
+
+    def count_hit(self, setting: str, value: str = "") -> None:
+        self.hits[setting, value] += 1
 
     def note(self, note: Note) -> None:
         """Adds a note, unless the post has the very same one."""

@@ -58,4 +58,7 @@ FLUSH_RIGHT = "flush-right"
 DETAIL = "data-t2w-detail"
 """The one fact that a role needs: the language of code, a gallery's columns, an embed's provider."""
 
-RESERVED = (ROLE, FILE, ALIGN, DETAIL)
+UNWANTED = "data-t2w-unwanted"
+"""The selector in `remove_elements` that chose this element."""
+
+RESERVED = (ROLE, FILE, ALIGN, DETAIL, UNWANTED)

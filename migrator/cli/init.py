@@ -15,8 +15,8 @@ from migrator.cli.migrate import migrate_in_terminal
 from migrator.cli.output import agrees, ask, say
 from migrator.cli.shell import command_line, commands
 from migrator.cli.terminal import open_terminal
-from migrator.config.file import save_file
-from migrator.config.loading import DEFAULT_FILE, load_settings
+from migrator.config.file import update_file
+from migrator.config.loading import DEFAULT_FILE, load_file, load_settings
 from migrator.config.settings import Route, Settings
 from migrator.config.typed_addresses import blog_address, site_address
 from migrator.config.values import typed_path
@@ -38,16 +38,17 @@ def init(yes: options.Yes = False, config: options.Config = None, lang: options.
     from migrator.run.migrate import Request
 
     path = config or DEFAULT_FILE
-    if path.exists():
-        with open_terminal(yes=yes) as terminal:
-            require_consent(terminal, _("{path} exists already. Replace it?").format(path=path))
+    saved = _settings_to_keep(path, yes=yes) if path.exists() else Settings()
     try:
         backup, name = _until_valid(_("Drag the backup zip into this window and press Enter:"), _read_backup)
         blogs = _ask_blogs(name)
-        site, user, route = _ask_site()
+        site, user, route = _ask_site(saved or Settings())
     except EOFError:
         raise UserError(_("init needs an answer to each question; run it in a terminal.")) from None
-    save_file(path, {"backup": backup, "blog": blogs, "site": site, "user": user, "to": route, "lang": lang})
+    if saved is None:
+        path.unlink()
+    answers = {"backup": backup, "blog": blogs, "site": site, "user": user, "to": route}
+    update_file(path, answers | ({"lang": lang} if lang else {}))
     say(_("Saved {path}, without your password.").format(path=path))
     code = 0
     if yes or _wants_preview():
@@ -57,6 +58,20 @@ def init(yes: options.Yes = False, config: options.Config = None, lang: options.
     command = command_line("migrate", load_settings(config, {}), config)
     say(_("To move the blog, run: {command}").format(command=command))
     raise Exit(code)
+
+
+def _settings_to_keep(path: Path, *, yes: bool) -> Settings | None:
+    """None if the file has a mistake in it, and the user would rather begin again."""
+    saved = None
+    question = _("{path} exists already. Replace it?")
+    try:
+        saved = load_file(path)
+        question = _("{path} exists already. Change its backup, blog and site, and keep its other settings?")
+    except UserError as error:
+        say(str(error))
+    with open_terminal(yes=yes) as terminal:
+        require_consent(terminal, question.format(path=path))
+    return saved
 
 
 def _until_valid(question: str, read: Callable[[str], T], default: str = "") -> T:
@@ -99,14 +114,14 @@ def _ask_blogs(name: str | None) -> list[str]:
     return _until_valid(_("The old blog's address, or each address it had:"), read)
 
 
-def _ask_site() -> tuple[str, str | None, Route]:
+def _ask_site(saved: Settings) -> tuple[str, str | None, Route]:
     from migrator.run.check import check
 
     site = _until_valid(_("The address of your new WordPress site:"), site_address)
     while user := ask(_("Your WordPress user name, or just Enter to make import files instead:")):
         try:
             with open_terminal() as terminal:
-                return site, user, check(Settings(site=site, user=user), terminal)
+                return site, user, check(replace(saved, backup=(), site=site, user=user, to=None), terminal)
         except UserError as error:
             say(str(error))
         question = _("The address of your new WordPress site, or Enter to keep {site}:").format(site=site)

@@ -3,25 +3,41 @@
 import difflib
 import json
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from migrator.config.values import READERS, read_value
 from migrator.disk import write_text
 from migrator.errors import UserError
 from migrator.i18n import _
 
-_STRING_OR_COMMENT = re.compile(r"""'[^'\n]*'|#.*|"([^"\n]*)"(?=\s*(?:[,\]#]|$))""", re.M)
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
+
+_ENDS_A_VALUE = r"(?=\s*(?:[,=\]}#]|$))"
+_STRING_OR_COMMENT = re.compile(
+    rf"""'[^'\n]*'|\#.*
+    |"(?:[^"\\\n]|\\["\\])*"{_ENDS_A_VALUE}  # its only escapes are doubled backslashes and quotes
+    |"(?P<as_typed>[^"\n]*)"{_ENDS_A_VALUE}""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 def read_file(path: Path) -> dict[str, Any]:
+    from tomlkit.items import Table
+
     values = {}
-    for spelling, value in _parse(path).items():
-        key = spelling.lower().replace("-", "_")
+    document = _parse(path)
+    for spelling, value in document.unwrap().items():
+        key = _key(spelling)
         if key not in READERS:
             raise UserError(_unknown_key(path, spelling, value))
+        if isinstance(document[spelling], Table) and (stray := READERS.keys() & map(_key, value)):
+            message = _(
+                "{path}: move the setting {key} above the line [{section}], which takes all below it."
+            )
+            raise UserError(message.format(path=path, key=min(stray), section=spelling))
         values[key] = read_value(key, value, f"{path}: {spelling}")
     if "backup" in values:
         values["backup"] = tuple(path.parent / backup for backup in values["backup"])
@@ -30,17 +46,31 @@ def read_file(path: Path) -> dict[str, Any]:
     return values
 
 
-def save_file(path: Path, values: Mapping[str, object]) -> None:
-    """Leaves out what is empty. A JSON string or list is also a TOML one."""
-    lines = (
-        f"{key} = {json.dumps(value, ensure_ascii=False, default=str)}\n"
-        for key, value in values.items()
-        if value
-    )
-    write_text(path, "".join(lines))
+def update_file(path: Path, values: Mapping[str, object]) -> None:
+    """Keeps the file's comments and other keys. A key whose value is None or empty is removed."""
+    import tomlkit
+
+    document = _parse(path) if path.exists() else tomlkit.document()
+    spellings = {_key(spelling): spelling for spelling in document}
+    for key, value in values.items():
+        spelling, plain = spellings.get(key, key), json.loads(json.dumps(value, default=str))
+        if plain in (None, "", [], {}):
+            document.pop(spelling, None)
+        elif isinstance(plain, dict):  # a [section] would take in every setting written below it later
+            document[spelling] = tomlkit.inline_table()
+            document[spelling].update(plain)
+        else:
+            document[spelling] = plain
+    write_text(path, document.as_string())
 
 
-def _parse(path: Path) -> dict[str, Any]:
+def _key(spelling: str) -> str:
+    return spelling.lower().replace("-", "_")
+
+
+def _parse(path: Path) -> "TOMLDocument":
+    from tomlkit import exceptions, parse
+
     try:
         text = path.read_text("utf-8-sig")
     except FileNotFoundError:
@@ -49,17 +79,16 @@ def _parse(path: Path) -> dict[str, Any]:
         message = _("{path} is not saved as UTF-8; in Notepad, choose Save As and the encoding UTF-8.")
         raise UserError(message.format(path=path)) from None
     try:
-        return tomllib.loads(_STRING_OR_COMMENT.sub(_keep_backslashes, text))
-    except tomllib.TOMLDecodeError as error:
+        return parse(_STRING_OR_COMMENT.sub(_keep_backslashes, text))
+    except exceptions.TOMLKitError as error:
         message = _('{path} cannot be read ({reason}); write each line like site = "https://example.com".')
         raise UserError(message.format(path=path, reason=error)) from None
 
 
 def _keep_backslashes(match: re.Match[str]) -> str:
     r"""TOML would read "C:\new\table" as holding a line break and a tab. No setting wants either."""
-    content = match[1] or ""
-    is_escaped = "\\" not in content.replace("\\\\", "")
-    return match[0] if is_escaped else '"{}"'.format(content.replace("\\", "\\\\"))
+    typed = match["as_typed"]
+    return '"{}"'.format(typed.replace("\\", "\\\\")) if typed else match[0]
 
 
 def _unknown_key(path: Path, key: str, value: object) -> str:

@@ -1,8 +1,12 @@
 """Every setting and its default. The field names are the keys of `tistory2wp.toml`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+
+from migrator.config.selection import Selection
+
+CategoryPath = tuple[str, ...]
 
 
 class Route(StrEnum):
@@ -34,6 +38,11 @@ class RemotePictures(StrEnum):
     NONE = "none"
 
 
+class Formulas(StrEnum):
+    TEXT = "text"
+    BLOCKS = "blocks"
+
+
 class Language(StrEnum):
     EN = "en"
     KO = "ko"
@@ -57,6 +66,15 @@ class Settings:
     strip_location: bool = False
     extra_affiliate_hosts: tuple[str, ...] = ()
     extra_frame_hosts: tuple[str, ...] = ()
+
+    exclude_posts: Selection = field(default_factory=Selection)
+    exclude_categories: tuple[CategoryPath, ...] = ()
+    rename_categories: tuple[tuple[CategoryPath, CategoryPath], ...] = ()
+    remove_lines: tuple[str, ...] = ()
+    remove_elements: tuple[str, ...] = ()
+    replace_text: tuple[tuple[str, str], ...] = ()
+    code_language: str | None = None
+    formulas: Formulas = Formulas.TEXT
 
     wxr_max_bytes: int = 2_000_000
     media_url: str | None = None

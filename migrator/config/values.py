@@ -7,9 +7,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from migrator.config import rule_values
 from migrator.config.settings import (
     Bookmarks,
     FailedBookmarks,
+    Formulas,
     Language,
     RemotePictures,
     Route,
@@ -104,6 +106,14 @@ READERS: dict[str, Reader] = {
     "strip_location": _switch,
     "extra_affiliate_hosts": _list_of(_host),
     "extra_frame_hosts": _list_of(_host),
+    "exclude_posts": rule_values.post_numbers,
+    "exclude_categories": _list_of(rule_values.category_path),
+    "rename_categories": rule_values.pairs_of(rule_values.category_path, rule_values.category_path),
+    "remove_lines": _list_of(rule_values.words),
+    "remove_elements": _list_of(rule_values.selector),
+    "replace_text": rule_values.pairs_of(rule_values.words, rule_values.words_or_nothing),
+    "code_language": rule_values.code_language,
+    "formulas": _choice(Formulas),
     "wxr_max_bytes": _number(int, 10_000, 2_000_000_000),
     "media_url": lambda value: folder_address(_text(value)),
     "workers": _number(int, 1, 32),

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from migrator.config.file import update_file
 from migrator.config.loading import load_settings
 from migrator.config.typed_addresses import blog_address, site_address
 from tests.support.backups import Entry, write_backup
@@ -31,6 +32,39 @@ def test_backslashes_in_a_path_are_backslashes(spelling):
     assert {settings.out, *settings.backup} == {Path("C:\\Users\\new\\테스트\\")}
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        r"""replace_text = { "C:\new" = "\"새\", 폴더", '가' = "" }""",
+        'replace_text = {\n  "C:\\\\new" = \'"새", 폴더\',\n  "가" = "",\n}',
+        '[replace_text]\n"C:\\new" = \'"새",\xa0 폴더\'\n"\u1100\u1161" = " "',
+    ],
+    ids=["on one line", "on several", "as a section"],
+)
+def test_pairs_are_read_as_people_write_them(spelling):
+    save(spelling)
+    assert load_settings(None, {}).replace_text == (("C:\\new", '"새", 폴더'), ("가", ""))
+
+
+def test_an_update_keeps_comments_and_other_keys():
+    save(
+        '# 내 설정\r\nSite = "old.example"  # 주소\r\nuser = "me"\r\nout = "D:\\new"\r\n[replace_text]\r\n"a" = "b"\r\n'
+    )
+    lines = ['"끝", C:\\new\\']
+    changes = {
+        "site": "new.example",
+        "user": None,
+        "remove_lines": lines,
+        "rename_categories": {"가/나": "A"},
+    }
+    for _ in range(2):
+        update_file(Path("tistory2wp.toml"), changes)
+    text, settings = Path("tistory2wp.toml").read_text("utf-8"), load_settings(None, {})
+    assert text.startswith('# 내 설정\nSite = "new.example"  # 주소\n')
+    assert (settings.user, settings.out, settings.replace_text) == (None, Path("D:\\new"), (("a", "b"),))
+    assert (list(settings.remove_lines), settings.rename_categories) == (lines, ((("가", "나"), ("A",)),))
+
+
 def test_paths_are_relative_to_the_config_file():
     Path("blog").mkdir()
     Path("blog/my.toml").write_text('backup = "b.zip"')
@@ -56,6 +90,15 @@ def test_flags_beat_the_environment_which_beats_the_file(monkeypatch):
         ("site = new.example", "utf-8", "line 1"),
         ('site = "https://me:hunter2@new.example"', "utf-8", "Leave the user name and password out"),
         ('site = "ftp://new.example"', "utf-8", "not a web address"),
+        ('remove_elements = ["div..sign"]', "utf-8", "did you mean div.sign?"),
+        ("remove_elements = '<div class=\"sign\">'", "utf-8", "did you mean .sign?"),
+        ('remove_elements = ["p::after"]', "utf-8", "not a CSS selector"),
+        ('remove_lines = [" "]', "utf-8", "remove_lines: Write one line"),
+        ('replace_text = ["a", "b"]', "utf-8", '{ "A" = "B"'),
+        ('[replace_text]\n"a" = "b"\nsite = "c"', "utf-8", "move the setting site above"),
+        ('exclude_posts = ["7a"]', "utf-8", "not a post number"),
+        ('code_language = "java -->"', "utf-8", 'like "java"'),
+        ("workers = 2\nworkers = 3", "utf-8", "cannot be read"),
         ('user = "관리자"', "cp949", "encoding UTF-8"),
         ('user = "me"', "utf-16", "encoding UTF-8"),
     ],

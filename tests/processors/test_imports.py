@@ -7,7 +7,7 @@ import processors
 
 PACKAGE = Path(processors.__file__).parent
 PURE_MODULES = {
-    *("__future__", "collections.abc", "collections", "colorsys", "contextlib", "dataclasses", "enum", "functools", "html", "itertools"),
+    *("__future__", "collections.abc", "collections", "colorsys", "contextlib", "cssselect", "dataclasses", "enum", "functools", "html", "itertools"),
     *("json", "lxml", "re", "tinycss2.color4", "types", "typing", "unicodedata", "urllib.parse"),
 }  # fmt: skip
 ONLY_IN = {"bleach.sanitizer": "sanitise.py", "sys": "document.py"}

@@ -45,3 +45,14 @@ def test_an_earlier_config_survives_an_init_that_does_not_finish(cli, typed):
 def test_a_wrong_site_address_can_be_corrected(cli, live, web):
     run = cli("init", typed=f"{live.backup}\n\n{web.url}\nadmin\n{live.url}\nadmin\nn\n")
     assert run.code == 0 and (saved()["site"], saved()["to"]) == (live.url, "rest")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "kept"), [("# 메모\noffline = true\nuser = 'me'", {"offline": True}), ("offline = ", {})]
+)
+def test_init_keeps_the_settings_that_it_does_not_ask_about(cli, earlier, kept):
+    backup = write_backup(Entry(1)).resolve()
+    Path("tistory2wp.toml").write_text(earlier, "utf-8")
+    assert cli("init", typed=f"y\n{backup}\n\nnew.example\n\n{'y' if kept else 'n'}\n").code == 0
+    asked = {"backup": [str(backup)], "blog": ["https://myblog.tistory.com"], "site": "https://new.example"}
+    assert saved() == {**asked, "to": "wxr", **kept}
