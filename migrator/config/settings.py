@@ -43,6 +43,12 @@ class Formulas(StrEnum):
     BLOCKS = "blocks"
 
 
+class FeaturedImages(StrEnum):
+    AUTO = "auto"
+    CHOSEN = "chosen"
+    NONE = "none"
+
+
 class Language(StrEnum):
     EN = "en"
     KO = "ko"
@@ -64,6 +70,9 @@ class Settings:
     failed_bookmarks: FailedBookmarks = FailedBookmarks.ORIGINAL
     remote_pictures: RemotePictures = RemotePictures.KAKAO
     strip_location: bool = False
+    shrink_pictures: bool = False
+    max_picture_width: int = 1600
+    featured_images: FeaturedImages = FeaturedImages.AUTO
     extra_affiliate_hosts: tuple[str, ...] = ()
     extra_frame_hosts: tuple[str, ...] = ()
 

@@ -11,6 +11,7 @@ from migrator.config import rule_values
 from migrator.config.settings import (
     Bookmarks,
     FailedBookmarks,
+    FeaturedImages,
     Formulas,
     Language,
     RemotePictures,
@@ -104,6 +105,9 @@ READERS: dict[str, Reader] = {
     "failed_bookmarks": _choice(FailedBookmarks),
     "remote_pictures": _choice(RemotePictures),
     "strip_location": _switch,
+    "shrink_pictures": _switch,
+    "max_picture_width": _number(int, 100, 10_000),
+    "featured_images": _choice(FeaturedImages),
     "extra_affiliate_hosts": _list_of(_host),
     "extra_frame_hosts": _list_of(_host),
     "exclude_posts": rule_values.post_numbers,
