@@ -19,6 +19,9 @@ class PageMetadata:
     fetched_at: str = ""
     status_code: int | None = None
     error: Note | None = None
+    site_name: str = ""
+    is_stand_in: bool = False
+    """The error is that the site showed something else, such as its login page. The link may be sound."""
 
     @property
     def success(self) -> bool:

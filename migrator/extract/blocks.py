@@ -1,31 +1,48 @@
 """Flattens trafilatura's tree into blocks of plain text, in page order."""
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from lxml.etree import _Element as Element
 
-from migrator.extract.extraction import Block, BlockType
+from migrator.extract.extraction import STRUCK, Block, BlockType
+from migrator.extract.preparation import LIST_START
 from processors.characters import one_line, printable
 
-_TYPES = {"item": BlockType.LIST_ITEM, "quote": BlockType.QUOTE}
 _INLINE = ("hi", "ref", "del", "lb", "graphic")
 _RUNNING_TEXT = ("p", "item", "head", "cell", "quote", *_INLINE)
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 
 
 def blocks_of(element: Element, inherited: BlockType = BlockType.PARAGRAPH) -> Iterator[Block]:
-    """A paragraph inside a quotation or a list item is that quotation or item."""
+    """A paragraph inside a quotation is that quotation."""
     if _is_code_block(element):
         if code := printable(_text(element, verbatim=True)).strip("\n").rstrip():
             yield Block(BlockType.CODE, code)
     elif element.tag == "head":
         if heading := one_line(_text(element)):
             yield Block(BlockType.HEADING, heading, _LEVELS.get(element.get("rend", ""), 2))
+    elif element.tag == "list":
+        yield from _list(element)
     elif element.tag == "row" and _holds_data(element):
         if any(cells := [one_line(_text(cell)) for cell in element]):
             yield Block(inherited, " | ".join(cells))
     else:
-        yield from _mixed_content(element, _TYPES.get(str(element.tag), inherited))
+        yield from _mixed_content(element, BlockType.QUOTE if element.tag == "quote" else inherited)
+
+
+def _list(element: Element) -> Iterator[Block]:
+    start = LIST_START.search("".join(element.itertext())[:20])
+    depth = len(list(element.iterancestors("list")))
+    yield from _text_block(BlockType.PARAGRAPH, [_flowing(element.text)])
+    for number, item in enumerate(element, int(start[1]) if start else 1):
+        blocks = list(blocks_of(item))
+        opening = list(takewhile(lambda block: block.type is BlockType.PARAGRAPH, blocks))
+        if text := "\n".join(block.marked_text for block in opening):
+            shown = number if element.get("rend") == "ol" else None
+            yield Block(BlockType.LIST_ITEM, text, depth=depth, number=shown)
+        yield from blocks[len(opening) :]
 
 
 def _mixed_content(element: Element, kind: BlockType) -> Iterator[Block]:
@@ -42,7 +59,9 @@ def _mixed_content(element: Element, kind: BlockType) -> Iterator[Block]:
 
 
 def _text_block(kind: BlockType, pieces: list[str]) -> Iterator[Block]:
-    lines = (one_line(line).strip("\u200b\ufeff ") for line in "".join(pieces).split("\n"))
+    lines = (
+        one_line(line).strip("\u200b\ufeff ") for line in LIST_START.sub("", "".join(pieces)).split("\n")
+    )
     if text := "\n".join(filter(None, lines)):
         yield Block(kind, text)
 
@@ -69,7 +88,12 @@ def _text(element: Element, *, verbatim: bool = False) -> str:
     for child in element:
         pieces.append(_text(child, verbatim=verbatim))
         pieces.append((child.tail or "") if verbatim else _flowing(child.tail))
-    return "".join(pieces)
+    text = LIST_START.sub("", "".join(pieces))
+    return _struck(text) if element.tag == "del" else text
+
+
+def _struck(text: str) -> str:
+    return re.sub(r"\S(?:.*\S)?", rf"{STRUCK}\g<0>{STRUCK}", text.replace(STRUCK, ""))
 
 
 def _flowing(text: str | None) -> str:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+STRUCK = "\ufdd0"  # a code point that Unicode keeps for a program's own use
+
 
 class BlockType(StrEnum):
     HEADING = "HEADING"
@@ -15,8 +17,18 @@ class BlockType(StrEnum):
 @dataclass(frozen=True)
 class Block:
     type: BlockType
-    content: str
+    marked_text: str
+    """With `STRUCK` on both sides of what is struck out."""
     level: int | None = None
+    """Of a heading."""
+    depth: int = 0
+    """Of a list item: how many other items it lies within."""
+    number: int | None = None
+    """Of an item in a numbered list."""
+
+    @property
+    def content(self) -> str:
+        return self.marked_text.replace(STRUCK, "~~")
 
 
 @dataclass(frozen=True)

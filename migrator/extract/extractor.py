@@ -17,6 +17,8 @@ from migrator.web.errors import (
     InvalidAddressError,
     ParseError,
 )
+from migrator.web.forwarding import fetch_page
+from migrator.web.pace import result_of
 
 MAX_BYTES = 10 * 2**20
 MAX_ADDRESS_LENGTH = 2048
@@ -47,15 +49,15 @@ def _extract(url: str, client: WebClient) -> Article | Failure:
     if len(url) > MAX_ADDRESS_LENGTH:
         raise AddressTooLongError(without_password(url))
     end = time.monotonic() + client.timeout
-    reply = client.forgetful().get(url, max_bytes=MAX_BYTES, only_pages=True)
-    reply.require_page(reply.url)
-    if reply.truncated:
+    page = fetch_page(client.forgetful(), url, max_bytes=MAX_BYTES)
+    if page.reply.truncated:
         return Failure(ErrorCode.CONTENT_TOO_LARGE)
     try:
-        page = in_background(lambda: find_main_content(reply)).result(end - time.monotonic())
+        reading = in_background(lambda: find_main_content(page))
+        content = result_of(reading, client.cancelled, end - time.monotonic())
     except TimeoutError:
         return Failure(ErrorCode.TIMEOUT)
-    if not page.blocks:
+    if not content.blocks:
         return Failure(ErrorCode.NO_CONTENT)
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    return Article(page.title, page.language, reply.url, now, page.blocks)
+    return Article(content.title, content.language, page.url, now, content.blocks)

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import requests  # noqa: F401  (first, as it silences the warning that trafilatura would cause about SOCKS)
 import trafilatura
-from lxml import etree, html
+from lxml import html
 from trafilatura.settings import Document, Extractor
 
 from migrator.extract.blocks import blocks_of
-from migrator.extract.extraction import Block
-from migrator.web.html import decoded_text
-from migrator.web.reply import Reply
-from processors.characters import one_line, printable
+from migrator.extract.extraction import Block, BlockType
+from migrator.extract.language import detect_language
+from migrator.extract.preparation import prepare
+from migrator.web.html import WebPage
+from processors.characters import one_line
 
 logging.getLogger("trafilatura").addHandler(logging.NullHandler())
 
@@ -24,7 +25,7 @@ _NEVER_CONTENT = [
     "//noscript[string-length(normalize-space()) < 200]",  # "Please enable JavaScript"
 ]
 _SURELY_AN_ARTICLE = 1000
-_TITLES = ("//meta[@property='og:title']/@content", "//title[not(ancestor::svg)]/text()")
+_SAMPLE_LETTERS = 5000
 _LANGUAGES = (
     "/html/@lang",
     "/html/@*[name()='xml:lang']",
@@ -35,25 +36,25 @@ _LANGUAGES = (
 
 @dataclass(frozen=True)
 class MainContent:
-    title: str | None = None
-    language: str | None = None
-    blocks: tuple[Block, ...] = ()
+    title: str | None
+    language: str | None
+    blocks: tuple[Block, ...]
 
 
-def find_main_content(reply: Reply) -> MainContent:
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    try:
-        tree = html.document_fromstring(printable(decoded_text(reply)).encode(), parser)
-    except etree.ParserError:  # nothing but space or comments
-        return MainContent()
-    title = _first(tree, _TITLES)
-    language = _first(tree, _LANGUAGES) or one_line(reply.headers.get("Content-Language", ""))
+def find_main_content(page: WebPage) -> MainContent:
+    """Changes the page's tree."""
+    prepare(tree := page.tree)
+    headings = (one_line(heading.text_content()) for heading in tree.iter("h1"))
+    titles = (*page.meta.get("og:title", ()), page.title, *page.meta.get("twitter:title", ()), *headings)
+    declared = _first(tree, _LANGUAGES) or one_line(page.reply.headers.get("Content-Language", ""))
     blocks = _article_blocks(tree, fast=True)
     if sum(len(block.content) for block in blocks) < _SURELY_AN_ARTICLE:
         blocks = _article_blocks(tree, fast=False)
+    prose = " ".join(block.content for block in blocks if block.type is not BlockType.CODE)
     return MainContent(
-        title=title or None,
-        language=language.partition(",")[0].strip().replace("_", "-") or None,
+        title=next(filter(None, titles), None),
+        language=declared.partition(",")[0].strip().replace("_", "-")
+        or detect_language(prose[:_SAMPLE_LETTERS]),
         blocks=blocks,
     )
 

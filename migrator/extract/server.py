@@ -8,7 +8,7 @@ from flask import Flask, Response, jsonify, make_response, render_template, requ
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 from werkzeug.exceptions import BadRequest, InternalServerError, RequestEntityTooLarge
 
-from migrator.extract.extraction import Article, ErrorCode, Extraction, Failure
+from migrator.extract.extraction import STRUCK, Article, Block, ErrorCode, Extraction, Failure
 from migrator.extract.extractor import extract_article
 from migrator.extract.formats import as_json, as_markdown, message_of, titled_blocks
 from migrator.i18n import _, current_language, ngettext
@@ -31,11 +31,12 @@ _HTTP_STATUS = {
 }
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; frame-ancestors 'none'"
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; form-action 'self'; "
+        "frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",  # under no-referrer the form's own Origin would be "null"
-    "Cache-Control": "no-store",
+    "Cache-Control": "private, no-cache",  # under no-store, Back would ask to send the form again
 }
 
 
@@ -124,8 +125,22 @@ def _answer(extraction: Extraction) -> Response:
     if isinstance(outcome, Failure):
         return make_response(_page(url=url, message=message_of(outcome), details=outcome.details), status)
     runs = [(kind, list(run)) for kind, run in groupby(titled_blocks(outcome), lambda block: block.type)]
-    return make_response(_page(url=url, article=outcome, runs=runs, markdown=as_markdown(outcome)))
+    return make_response(
+        _page(url=url, article=outcome, runs=runs, struck=STRUCK, markdown=as_markdown(outcome))
+    )
+
+
+def _nested(items: list[Block]) -> list[tuple[str, list[tuple[Block, object]]]]:
+    """Lists side by side, each as its tag and its items. With an item come the lists within it."""
+    outer: list[tuple[Block, list[Block]]] = []
+    for item in items:
+        if outer and item.depth > outer[-1][0].depth:
+            outer[-1][1].append(item)
+        else:
+            outer.append((item, []))
+    lists = groupby(outer, lambda pair: "ul" if pair[0].number is None else "ol")
+    return [(tag, [(item, _nested(inner)) for item, inner in run]) for tag, run in lists]
 
 
 def _page(**values: object) -> str:
-    return render_template("extract.html", language=current_language(), **values)
+    return render_template("extract.html", language=current_language(), nested=_nested, **values)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from urllib.parse import urljoin
 
 from migrator.links.page_metadata import ADDRESS_LENGTH_LIMIT, Metadata, read_page_metadata
+from migrator.links.stand_ins import require_real_page
 from migrator.web.address import web_address, without_password
 from migrator.web.client import WebClient
 from migrator.web.errors import (
@@ -16,7 +17,8 @@ from migrator.web.errors import (
     FetchError,
     InvalidAddressError,
 )
-from migrator.web.reply import Reply
+from migrator.web.forwarding import fetch_page
+from migrator.web.html import WebPage
 from migrator.web.robots import Robots
 from processors.dom import urls
 
@@ -62,14 +64,14 @@ class MetadataFetcher:
         return Attempt(outcome, status, datetime.now(UTC), (time.monotonic() - started) * 1000)
 
     def _fetch(self, address: str) -> tuple[Metadata, int]:
-        reply = self._get_page(address)
-        reply.require_page(address)
-        metadata = read_page_metadata(reply, address)
+        page = self._get_page(address)
+        require_real_page(page, address)
+        metadata = read_page_metadata(page, address)
         if not metadata.favicon_url:
-            metadata = replace(metadata, favicon_url=self._site_icon(reply.url))
-        return metadata, reply.status
+            metadata = replace(metadata, favicon_url=self._site_icon(page.url))
+        return metadata, page.reply.status
 
-    def _get_page(self, address: str) -> Reply:
+    def _get_page(self, address: str) -> WebPage:
         steps = []
 
         def before_request(step: str) -> None:
@@ -79,7 +81,7 @@ class MetadataFetcher:
             self._robots.require(step)
 
         try:
-            return self._client.get(address, before_request=before_request, only_pages=True)
+            return fetch_page(self._client, address, before_request=before_request)
         except FetchError as error:
             if isinstance(error, BlockedAddressError) and len(steps) > 1:
                 raise BlockedRedirectError(address) from error

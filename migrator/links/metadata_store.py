@@ -13,12 +13,13 @@ from migrator.web.errors import FetchError
 from processors.ports import PageMetadata
 
 _ANSWERED = (errors.ParseError, errors.MetadataMissingError)
-_NOT_ASKED = (
+_NOT_SEEN = (
     errors.AddressTooLongError,
     errors.AffiliateRedirectError,
     errors.BlockedAddressError,
     errors.DisallowedError,
     errors.RateLimitedError,
+    errors.StandInError,
 )
 _CLOSED_TO_PROGRAMS = (401, 403, 999)  # 999 is no standard status, but is in use for just that
 
@@ -45,20 +46,27 @@ class Link:
         """For a reader who follows the link, which is not the same as whether a card can be drawn."""
         if self.error is None or isinstance(self.error, _ANSWERED):
             return Health.ALIVE
-        is_unknown = isinstance(self.error, _NOT_ASKED) or self.status_code in _CLOSED_TO_PROGRAMS
+        is_unknown = isinstance(self.error, _NOT_SEEN) or self.status_code in _CLOSED_TO_PROGRAMS
         return Health.UNKNOWN if is_unknown else Health.DEAD
 
     def page_metadata(self) -> PageMetadata:
         fetched_at = _text(self.fetched_at)
         if not (found := self.metadata):
             note = self.error.note if self.error else None
-            return PageMetadata(self.url, fetched_at=fetched_at, status_code=self.status_code, error=note)
+            return PageMetadata(
+                self.url,
+                fetched_at=fetched_at,
+                status_code=self.status_code,
+                error=note,
+                is_stand_in=isinstance(self.error, errors.StandInError),
+            )
         return PageMetadata(
             url=str(found.tags.get("og:url", self.url)),
             title=found.title,
             description=found.description,
             image_url=found.image_url,
             favicon_url=found.favicon_url,
+            site_name=found.site_name,
             fetched_at=fetched_at,
             status_code=self.status_code,
         )

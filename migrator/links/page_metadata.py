@@ -1,16 +1,16 @@
 """What a page says of itself: OpenGraph first, then Twitter Card, then plain HTML."""
 
-from collections import defaultdict
+import html
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
-from bs4 import BeautifulSoup, ParserRejectedMarkup
-
+from migrator.links.json_ld import json_ld_pictures
 from migrator.web.address import host_and_port, web_address
-from migrator.web.errors import InvalidAddressError, MetadataMissingError, ParseError
+from migrator.web.errors import InvalidAddressError, MetadataMissingError
 from migrator.web.guard import is_plainly_private
-from migrator.web.html import soup_of
-from migrator.web.reply import Reply
+from migrator.web.html import WebPage
 from processors.characters import one_line
 
 ADDRESS_LENGTH_LIMIT = 2048
@@ -18,6 +18,7 @@ _LONGEST_TITLE = 500
 _LONGEST_DESCRIPTION = 2000
 _DESCRIPTION_TAGS = ("og:description", "twitter:description", "description")
 _IMAGE_TAGS = ("og:image", "og:image:secure_url", "og:image:url", "twitter:image", "twitter:image:src")
+_REFERENCE = re.compile(r"&(?:#\d{1,7}|#x[0-9a-f]{1,6}|[a-z][a-z0-9]*);", re.I)
 _ICON_RELATIONS = ("icon", "apple-touch-icon", "apple-touch-icon-precomposed")
 
 
@@ -30,61 +31,50 @@ class Metadata:
     tags: Mapping[str, str | list[str]] = field(default_factory=dict)
     """Every meta tag, a repeated one as a list. `og:url` is there only as one checked, absolute address."""
 
+    @property
+    def site_name(self) -> str:
+        name = self.tags.get("og:site_name") or self.tags.get("application-name", "")
+        return _unescaped(name if isinstance(name, str) else name[0])
 
-def read_page_metadata(reply: Reply, asked: str) -> Metadata:
-    try:
-        soup = soup_of(reply, only=("meta", "title", "link", "base", "svg"))
-    except ParserRejectedMarkup as error:
-        raise ParseError(asked, reply.status) from error
-    tags = _meta_tags(soup)
+
+def read_page_metadata(page: WebPage, asked: str) -> Metadata:
+    tags = dict(page.meta)
 
     def values(*names: str) -> list[str]:
         return [value for name in names for value in tags.get(name, ())]
 
-    title = _first([*values("og:title", "twitter:title"), *_titles(soup)], _LONGEST_TITLE)
-    description = _first(values(*_DESCRIPTION_TAGS), _LONGEST_DESCRIPTION)
-    image_url = _first_address(values(*_IMAGE_TAGS), reply.url)
+    title = _first_text([*values("og:title", "twitter:title"), page.title], _LONGEST_TITLE)
+    description = _first_text(values(*_DESCRIPTION_TAGS), _LONGEST_DESCRIPTION)
+    pictures = chain(values(*_IMAGE_TAGS), json_ld_pictures(page))
+    image_url = _first_address(map(_unescaped, pictures), page.url)
     if not (title or description or image_url):
-        raise MetadataMissingError(asked, reply.status)
-    if own_address := _first_address(tags.pop("og:url", ()), reply.url):
+        raise MetadataMissingError(asked, page.reply.status)
+    if own_address := _first_address(tags.pop("og:url", ()), page.url):
         tags["og:url"] = [own_address]
     return Metadata(
         title=title or asked,
         description=description,
         image_url=image_url,
-        favicon_url=_favicon(soup, reply.url),
+        favicon_url=_favicon(page),
         tags={name: found if len(found) > 1 else found[0] for name, found in tags.items()},
     )
 
 
-def _meta_tags(soup: BeautifulSoup) -> dict[str, list[str]]:
-    tags: defaultdict[str, list[str]] = defaultdict(list)
-    for tag in soup.find_all("meta"):
-        names = (one_line(str(tag.get(key, ""))).lower() for key in ("property", "name", "http-equiv"))
-        if content := one_line(str(tag.get("content", ""))):
-            for name in dict.fromkeys(filter(None, names)):
-                tags[name].append(content)
-    return dict(tags)
-
-
-def _titles(soup: BeautifulSoup) -> list[str]:
-    """A drawing has titles of its own, such as "Close"."""
-    return [one_line(tag.get_text()) for tag in soup.find_all("title", recursive=False)]
-
-
-def _favicon(soup: BeautifulSoup, page: str) -> str:
-    base = _first_address((str(tag["href"]) for tag in soup.find_all("base", href=True)), page)
-    links = [
-        (str(link["href"]), [word.lower() for word in link.get_attribute_list("rel")])
-        for link in soup.find_all("link", href=True, rel=True)
-    ]
+def _favicon(page: WebPage) -> str:
+    base = _first_address(page.tree.xpath("//base/@href"), page.url)
+    links = [(link.get("href", ""), link.get("rel", "").lower().split()) for link in page.tree.iter("link")]
     icons = (href for wanted in _ICON_RELATIONS for href, relations in links if wanted in relations)
-    return _first_address(icons, base or page)
+    return _first_address(icons, base or page.url)
 
 
-def _first(texts: Iterable[str], longest: int) -> str:
-    text = next(filter(None, texts), "")
+def _first_text(texts: Iterable[str], longest: int) -> str:
+    text = next(filter(None, map(_unescaped, texts)), "")
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def _unescaped(text: str) -> str:
+    """Many sites escape their metadata twice. Without its semicolon, `&copy=1` is a part of an address."""
+    return one_line(_REFERENCE.sub(lambda reference: html.unescape(reference[0]), text))
 
 
 def _first_address(candidates: Iterable[str], base: str) -> str:

@@ -13,10 +13,11 @@ from migrator.config.settings import Settings
 from migrator.links.metadata_fetcher import Attempt, MetadataFetcher, link_key
 from migrator.links.metadata_store import Link, MetadataStore
 from migrator.web.address import host_and_port
-from migrator.web.background import Workers
+from migrator.web.background import Workers, in_background
 from migrator.web.client import WebClient
 from migrator.web.errors import BlockedAddressError, FetchError
 from migrator.web.hosts import HostPolicy
+from migrator.web.pace import result_of
 from processors.constructs.bookmark import AFFILIATE_HOSTS
 from processors.ports import PageMetadata
 
@@ -75,7 +76,8 @@ class Unfurler:
         """Those that are due, each as it arrives."""
         self.prefetch(_hosts_in_turn(urls, self._client.hosts))
         keys = {future: key for key, future in self._pending.items()}
-        return (self._record(keys[future]) for future in as_completed(keys))
+        next_done = as_completed(keys).__next__
+        return (self._record(keys[result_of(in_background(next_done), self._client.cancelled)]) for _ in keys)
 
     def known(self, url: str) -> Link | None:
         key = link_key(url)
@@ -97,7 +99,7 @@ class Unfurler:
         return link.error is not None and age >= self._retry_after_seconds
 
     def _record(self, key: str) -> Link:
-        attempt = self._pending.pop(key).result()
+        attempt = result_of(self._pending.pop(key), self._client.cancelled)
         before, outcome = self._store.get(key) if self._store else None, attempt.outcome
         link = Link(
             url=key,

@@ -39,7 +39,7 @@ class BlogClient:
                     self._client.hosts.bar(refusal.url, wait := max(wait, _SHORT_WAIT_SECONDS))
                     raise BarredError(wait) from None
                 self._waited_for.add(path)
-                pause(wait + 0.05, self._client.cancelled)  # Windows may wake a tick early
+                pause(wait, self._client.cancelled)
 
     def _get(self, url: str, max_bytes: int) -> Reply:
         sent = {"Referer": f"{self.address}/"}

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Self
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, UnusualUsageWarning
 from bs4.element import NavigableString, PageElement, Tag
 
 _NOT_TEXT = ("script", "style", "template", "noscript")
@@ -26,6 +27,9 @@ _UPLOAD_BOX = re.compile(r"image(grid|slide)?block")
 _UPLOAD_ATTRIBUTES = ("filename", "filemime", "data-origin-width")
 _PLAYERS = ("iframe", "video", "audio", "embed", "object")
 
+# Advice for programmers, which a page that looks like XML or like an address would print to the user.
+warnings.filterwarnings("ignore", category=UnusualUsageWarning)
+
 
 @dataclass(frozen=True)
 class Content:
@@ -36,7 +40,7 @@ class Content:
 
     @classmethod
     def of_backup(cls, body: str) -> Self:
-        soup = BeautifulSoup(f"<div>{body}", "lxml")
+        soup = soup_of(f"<div>{body}")
         _drop([*soup.find_all(_is_unseen), *soup.select(_FURNITURE)])
         _drop(list(filter(_repeats_grid_caption, soup.find_all("figcaption"))))
         return cls._of(soup.descendants)
@@ -68,6 +72,10 @@ class Content:
                     pictures.append(source)
                     media.update(["picture", "upload"] if _is_upload(node) else ["picture"])
         return cls(tuple(filter(None, lines)), tuple(pictures), media)
+
+
+def soup_of(markup: str) -> BeautifulSoup:
+    return BeautifulSoup(markup, "lxml")
 
 
 def letters(text: str) -> str:

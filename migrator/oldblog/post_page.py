@@ -9,11 +9,11 @@ from urllib.parse import unquote
 from bs4 import BeautifulSoup, ParserRejectedMarkup
 
 from migrator.model import Post
-from migrator.oldblog.content import Content, letters
+from migrator.oldblog.content import Content, letters, soup_of
 from migrator.oldblog.findings import Finding, Sighting
 from migrator.oldblog.proof import Likeness, compare
 from migrator.oldblog.thumbnail import choose_thumbnail
-from migrator.web.html import soup_of
+from migrator.web.html import decoded_text
 from migrator.web.reply import Reply
 
 _ENTRY_INFO = re.compile(r"""\bT\.entryInfo\s*=\s*\{[^{}]*?\bentryId["']?\s*:\s*["']?(\d{1,18})\b""")
@@ -26,7 +26,7 @@ _LONGEST_SLUG_BYTES = 800
 
 def read_sighting(reply: Reply, post: Post, body: str) -> Sighting:
     try:
-        return _read(soup_of(reply), reply, post, body)
+        return _read(soup_of(decoded_text(reply)), reply, post, body)
     except ParserRejectedMarkup:
         return Sighting(Finding.UNRECOGNISED)
 

@@ -7,6 +7,7 @@ from migrator.config.origins import DEFAULT_PORTS, origin
 from migrator.web.errors import InvalidAddressError
 
 _UNESCAPED = "%/:?@!$&'()*+,;=~"
+_BARE_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")  # at one of these, requests would escape every other too
 _USER_INFO = re.compile(r"(?<=//)[^/?#]*@")
 
 
@@ -15,7 +16,7 @@ def web_address(text: str, base: str = "") -> str:
     try:
         parts = urlsplit(urljoin(base, text.strip()))
         query = f"?{parts.query}" if parts.query else ""
-        return origin(parts) + quote((parts.path or "/") + query, _UNESCAPED)
+        return origin(parts) + quote(_BARE_PERCENT.sub("%25", (parts.path or "/") + query), _UNESCAPED)
     except ValueError as error:
         raise InvalidAddressError(without_password(text.strip())) from error
 

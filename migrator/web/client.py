@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import IO, Self
 from urllib.parse import quote
 
@@ -15,6 +16,7 @@ from requests.cookies import RequestsCookieJar
 
 from migrator.config.settings import Settings
 from migrator.web.address import web_address
+from migrator.web.background import in_background
 from migrator.web.deadline import Deadline
 from migrator.web.errors import (
     FetchError,
@@ -27,13 +29,12 @@ from migrator.web.errors import (
 )
 from migrator.web.guard import Guard
 from migrator.web.hosts import HostPolicy
-from migrator.web.pace import Pacer
+from migrator.web.pace import Pacer, result_of
 from migrator.web.reply import Reply
 from migrator.web.transport import Dialer, OneRequest
 
 MAX_PAGE_BYTES = 2 * 2**20
 _CHUNK_BYTES = 2**16
-_REDIRECTS = (301, 302, 303, 307, 308)
 _HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
     "Accept-Language": "ko-KR,ko;q=0.9,en;q=0.8",
@@ -41,6 +42,8 @@ _HEADERS = {
 }
 
 BeforeRequest = Callable[[str], None]
+Onward = Callable[[Reply], str]
+_ReadBody = Callable[[Reply, Iterator[bytes]], Reply]
 
 
 class WebClient:
@@ -95,16 +98,21 @@ class WebClient:
         headers: Mapping[str, str] | None = None,
         before_request: BeforeRequest | None = None,
         only_pages: bool = False,
+        onward: Onward | None = None,
     ) -> Reply:
-        """With `only_pages`, the body of an error or of a file that is not HTML is left unread."""
-        with self._open(url, self.timeout, headers, before_request) as (reply, chunks):
-            if only_pages and not reply.is_page:
+        """With `only_pages`, the body of an error or of a file that is not HTML is left unread.
+
+        `onward` may name the address that a reply forwards to, which is then followed like a redirect.
+        """
+
+        def read(reply: Reply, chunks: Iterator[bytes]) -> Reply:
+            if only_pages and not reply.may_be_page:
                 return reply
             body = io.BytesIO()
             truncated = _copy(chunks, body, max_bytes)
-            reply = replace(reply, body=body.getvalue(), truncated=truncated)
-            self.hosts.heed(reply)  # Tistory may announce a bar in the page alone
-            return reply
+            return replace(reply, body=body.getvalue(), truncated=truncated)
+
+        return self._follow(url, read, self.timeout, headers, before_request, onward)
 
     def download(
         self,
@@ -117,24 +125,38 @@ class WebClient:
         before_request: BeforeRequest | None = None,
     ) -> Reply:
         """Writes the body of a success to `target`. If the reply is `truncated`, that is not all of it."""
-        with self._open(url, timeout, headers, before_request) as (reply, chunks):
+
+        def read(reply: Reply, chunks: Iterator[bytes]) -> Reply:
             if not reply.ok:
                 return reply
             length = reply.headers.get("Content-Length", "")
             is_too_long = length.isdecimal() and float(length) > max_bytes
             return replace(reply, truncated=is_too_long or _copy(chunks, target, max_bytes))
 
-    @contextmanager
-    def _open(
+        return self._follow(url, read, timeout, headers, before_request, None)
+
+    def _follow(
         self,
         url: str,
+        read: _ReadBody,
         seconds: float,
         headers: Mapping[str, str] | None,
         before_request: BeforeRequest | None,
-    ) -> Iterator[tuple[Reply, Iterator[bytes]]]:
+        onward: Onward | None,
+    ) -> Reply:
         asked = address = web_address(url)
         sent = {"User-Agent": self.user_agent, **_HEADERS, **(headers or {})}
         cookies = RequestsCookieJar()  # some sites redirect for ever unless their cookie comes back
+
+        def exchange(address: str, deadline: Deadline) -> Reply:
+            with (
+                OneRequest(Dialer(self.guard, deadline), cookies) as session,
+                session.get(address, headers=sent, stream=True) as response,
+            ):
+                reply = Reply(address, response.status_code, response.headers)
+                self.hosts.heed(reply)
+                return reply if reply.is_redirect else read(reply, response.iter_content(_CHUNK_BYTES))
+
         for _ in range(self._max_redirects + 1):
             if before_request:
                 before_request(address)
@@ -143,15 +165,16 @@ class WebClient:
                 self.hosts.turn(address, self.cancelled),
                 Deadline(seconds) as deadline,
                 _failures_of(asked, deadline),
-                OneRequest(Dialer(self.guard, deadline), cookies) as session,
-                session.get(address, headers=sent, timeout=seconds, stream=True) as response,
             ):
-                reply = Reply(address, response.status_code, response.headers)
-                self.hosts.heed(reply)
-                if reply.status not in _REDIRECTS or not reply.headers.get("Location"):
-                    yield reply, response.iter_content(_CHUNK_BYTES)
-                    return
-                address, seconds = _redirect_target(reply), deadline.remaining
+                # In a thread of its own, since nothing can interrupt a name look-up or a connect.
+                reply = result_of(
+                    in_background(partial(exchange, address, deadline)), self.cancelled, seconds
+                )
+                self.hosts.heed(reply)  # Tistory may announce a bar in the page alone
+                seconds = deadline.remaining
+            address = _redirect_target(reply) if reply.is_redirect else onward(reply) if onward else ""
+            if not address:
+                return reply
         raise TooManyRedirectsError(asked, reply.status)
 
 
@@ -162,14 +185,12 @@ def _failures_of(url: str, deadline: Deadline) -> Iterator[None]:
         yield
     except FetchError as error:
         raise type(error)(url, error.status_code) from error.__cause__
-    except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-        if not deadline.remaining or isinstance(error, requests.Timeout):
+    except (requests.RequestException, urllib3.exceptions.HTTPError, TimeoutError) as error:
+        if not deadline.remaining or isinstance(error, requests.Timeout | TimeoutError):
             raise FetchTimeoutError(url) from error
         if isinstance(error, requests.exceptions.InvalidURL):
             raise InvalidAddressError(url) from error
         raise (TlsError if isinstance(error, requests.exceptions.SSLError) else NetworkError)(url) from error
-    if not deadline.remaining:  # a body of no stated length seems to end well when it is cut off
-        raise FetchTimeoutError(url)
 
 
 def _redirect_target(reply: Reply) -> str:

@@ -147,6 +147,23 @@ class MetadataMissingError(FetchError):
     kind = NoteKind("MetadataMissing", "{url} gives no title, description or picture.")
 
 
+class StandInError(FetchError):
+    """The site answered, but with something else than the page."""
+
+    reason = "dead_end"
+    kind = NoteKind("MetadataMissing", "{url} only frames or forwards to a page that could not be read.")
+
+
+class LoginWallError(StandInError):
+    reason = "login_page"
+    kind = NoteKind("MetadataMissing", "{url} asks for a login instead of showing the page.")
+
+
+class ConsentWallError(StandInError):
+    reason = "consent_page"
+    kind = NoteKind("MetadataMissing", "{url} asks for consent instead of showing the page.")
+
+
 def status_error(url: str, status: int) -> FetchError:
     """The error for an answer that is not a success."""
     if status == 429:

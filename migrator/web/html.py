@@ -1,23 +1,65 @@
-"""From a fetched page's bytes to text."""
+"""From a fetched page's bytes to a tree, as a browser reads them."""
 
-import warnings
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
 
-from bs4 import BeautifulSoup, UnicodeDammit, UnusualUsageWarning
-from bs4.filter import SoupStrainer
+from lxml import etree, html
+from w3lib.encoding import html_to_unicode
 
 from migrator.web.reply import Reply
+from processors.characters import one_line, xml_safe
 
-# Advice for programmers, which a page that looks like XML or like an address would print to the user.
-warnings.filterwarnings("ignore", category=UnusualUsageWarning)
+_CLOSED_ONLY_IN_XML = re.compile(r"<(script|style|title|iframe|textarea)\b([^<>]*)/>")
+_SHOWN = "not(ancestor::script or ancestor::style or ancestor::noscript or ancestor::template)"
+_IN_A_FRAME = "ancestor::iframe or ancestor::noframes or ancestor::title"
 
 
 def decoded_text(reply: Reply) -> str:
-    # A capped page may end in half a character, which would rule out its true encoding.
-    data = reply.body[: reply.body.rfind(b">") + 1] if reply.truncated else reply.body
-    return UnicodeDammit(data, ["utf-8", "cp949"], is_html=True).unicode_markup or ""
+    text = xml_safe(html_to_unicode(reply.headers.get("Content-Type"), reply.body, url=reply.url)[1])
+    return _CLOSED_ONLY_IN_XML.sub(r"<\1\2></\1>", text) if reply.media_type.endswith("xml") else text
 
 
-def soup_of(reply: Reply, only: Sequence[str] = ()) -> BeautifulSoup:
-    """With `only`, just the elements of those names and what they hold, which is much quicker."""
-    return BeautifulSoup(decoded_text(reply), "lxml", parse_only=SoupStrainer(only) if only else None)
+@dataclass(frozen=True)
+class WebPage:
+    reply: Reply
+
+    @property
+    def url(self) -> str:
+        return self.reply.url
+
+    @cached_property
+    def tree(self) -> html.HtmlElement:
+        parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+        try:
+            return html.document_fromstring(decoded_text(self.reply).encode(), parser)
+        except etree.ParserError:  # nothing but space or comments
+            return html.Element("html")
+
+    @cached_property
+    def meta(self) -> dict[str, list[str]]:
+        """The contents of the meta tags, by their names in lower case."""
+        tags: defaultdict[str, list[str]] = defaultdict(list)
+        for tag in self.tree.iter("meta"):
+            names = (one_line(tag.get(key, "")).lower() for key in ("property", "name", "http-equiv"))
+            if content := one_line(tag.get("content", "")):
+                for name in dict.fromkeys(filter(None, names)):
+                    tags[name].append(content)
+        return dict(tags)
+
+    @cached_property
+    def title(self) -> str:
+        """A drawing has titles of its own, such as "Close"."""
+        titles = self.tree.xpath("//title[not(ancestor::svg)]")
+        return next(filter(None, (one_line(title.text_content()) for title in titles)), "")
+
+    @cached_property
+    def text_length(self) -> int:
+        """Of what the page shows without running a script."""
+        return len(one_line(" ".join(self.tree.xpath(f"//text()[{_SHOWN} and not({_IN_A_FRAME})]"))))
+
+    @property
+    def has_card(self) -> bool:
+        """Whether it says how a link to it should look."""
+        return "og:title" in self.meta or "twitter:title" in self.meta

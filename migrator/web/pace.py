@@ -1,15 +1,35 @@
-"""Waiting between requests, in a way that a cancelled run can cut short."""
+"""Waiting, in a way that Ctrl-C or a cancelled run cuts short."""
 
+import math
 import threading
 import time
+from concurrent.futures import Future, wait
+from typing import TypeVar
 
 from migrator.errors import RunStoppedError
 from migrator.i18n import _
 
+T = TypeVar("T")
+
+_STEP_SECONDS = 0.1  # Windows notices Ctrl-C only between waits
+
 
 def pause(seconds: float, cancelled: threading.Event) -> None:
-    if cancelled.wait(max(0.0, seconds)):
-        raise RunStoppedError(_("Stopped. Run the same command again to go on."))
+    end = time.monotonic() + seconds
+    while not cancelled.is_set():
+        if (left := end - time.monotonic()) <= 0:
+            return
+        cancelled.wait(min(left, _STEP_SECONDS))
+    raise RunStoppedError(_("Stopped. Run the same command again to go on."))
+
+
+def result_of(future: Future[T], cancelled: threading.Event, seconds: float = math.inf) -> T:
+    """Raises TimeoutError after `seconds`."""
+    end = time.monotonic() + seconds
+    while not future.done() and (left := end - time.monotonic()) > 0:
+        pause(0, cancelled)
+        wait([future], min(left, _STEP_SECONDS))
+    return future.result(0)
 
 
 class Pacer(threading.local):

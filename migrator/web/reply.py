@@ -1,13 +1,15 @@
 """What a server answered."""
 
+import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
-from migrator.web.errors import ParseError, status_error
-
-_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_REDIRECTS = (301, 302, 303, 307, 308)
+_HTML_TYPES = ("text/html", "application/xhtml+xml", "")
+_XML_TYPES = ("application/xml", "text/xml")
+_XHTML = re.compile(rb"<html\b", re.I)
 _TISTORY_BAR = "과도한 접근 요청".encode()
 _LONGEST_BAR_SECONDS = 7 * 86400
 
@@ -27,6 +29,10 @@ class Reply:
         return 200 <= self.status < 300
 
     @property
+    def is_redirect(self) -> bool:
+        return self.status in _REDIRECTS and bool(self.headers.get("Location"))
+
+    @property
     def asks_for_pause(self) -> bool:
         return self.status == 429 or (not self.ok and _TISTORY_BAR in self.body)
 
@@ -34,14 +40,14 @@ class Reply:
     def media_type(self) -> str:
         return self.headers.get("Content-Type", "").partition(";")[0].partition(",")[0].strip().lower()
 
-    def require_page(self, asked: str) -> None:
-        if not self.is_page:
-            raise ParseError(asked, self.status) if self.ok else status_error(asked, self.status)
+    @property
+    def may_be_page(self) -> bool:
+        return self.ok and self.media_type in _HTML_TYPES + _XML_TYPES
 
     @property
     def is_page(self) -> bool:
-        """A success that is HTML, or does not say what it is."""
-        return self.ok and self.media_type in (*_HTML_TYPES, "")
+        """A success that is HTML or XHTML, or does not say what it is."""
+        return self.may_be_page and (self.media_type in _HTML_TYPES or bool(_XHTML.search(self.body[:2048])))
 
 
 def retry_after(headers: Mapping[str, str], otherwise: float = 0.0) -> float:

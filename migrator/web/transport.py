@@ -11,7 +11,6 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from migrator.certificates import tls_context
 from migrator.web.address import host_and_port
-from migrator.web.background import in_background
 from migrator.web.deadline import Deadline
 from migrator.web.errors import BlockedAddressError, UnknownHostError
 from migrator.web.guard import Guard
@@ -42,10 +41,10 @@ class Dialer:
         return self._open(*last, self._deadline.remaining)
 
     def _look_up(self, host: str, port: int) -> list[Any]:
-        found = in_background(lambda: socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-        if error := found.exception(self._deadline.remaining):
+        try:
+            return socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        except (OSError, UnicodeError) as error:
             raise UnknownHostError(host) from error
-        return found.result()
 
     def _open(self, family: int, address: Any, seconds: float) -> socket.socket:
         connection = socket.socket(family, socket.SOCK_STREAM)

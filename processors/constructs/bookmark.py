@@ -1,7 +1,7 @@
 """Each bookmark is drawn afresh as a card, from its page or from what the post saved of it."""
 
+import dataclasses
 import re
-from dataclasses import dataclass
 from urllib.parse import unquote
 
 from processors.characters import one_line, xml_safe
@@ -13,6 +13,7 @@ from processors.dom.tree import copy_attributes, make, move_content, remove, rep
 from processors.marks import Role
 from processors.notes import NoteKind
 from processors.ports import AddressMap, FetchMetadata, PageMetadata
+from processors.titles import TITLE_SEPARATOR
 
 AFFILIATE_HOSTS = ("coupang.com", "coupa.ng")
 
@@ -20,11 +21,12 @@ TITLE_CHANGED = NoteKind(
     "BookmarkTitleChanged",
     'The bookmarked page {url} was "{saved}" and is now "{title}". Check it: the domain may have been sold.',
 )
+ONLY_SITE_NAME = NoteKind("MetadataMissing", "{url} gives only the name of its site.")
 
 _DESCRIPTION_LENGTH = 100  # core blocks cannot clamp lines
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class BookmarkProcessor:
     fetch_metadata: FetchMetadata | None
     addresses: AddressMap
@@ -41,7 +43,7 @@ class BookmarkProcessor:
                 card = _card(page, _link(bookmark, saved.url), self._host(saved.url))
                 replace(bookmark, card, *_additions(bookmark, saved))
             else:
-                _keep_original(bookmark)
+                _keep_original(bookmark, saved.image_url)
 
     def is_fetched(self, address: str) -> bool:
         """A fetch of an affiliate link would count as a click."""
@@ -54,10 +56,19 @@ class BookmarkProcessor:
         page = self.fetch_metadata(saved.url)
         if page.error:
             document.note(page.error)
-            return saved if self.saved_card_on_error else None
+            return saved if self.saved_card_on_error or page.is_stand_in else None
+        if _names_only_its_site(page, saved):
+            document.note(ONLY_SITE_NAME(url=saved.url))
+            return dataclasses.replace(saved, favicon_url=page.favicon_url)
         if _are_unrelated(saved.title, page.title):
             document.note(TITLE_CHANGED(url=saved.url, saved=saved.title, title=page.title))
-        return page
+            return page
+        return dataclasses.replace(
+            page,
+            title=saved.title if saved.title and urls.is_web(page.title) else page.title,
+            description=page.description or saved.description,
+            image_url=page.image_url or saved.image_url,
+        )
 
     def _host(self, address: str) -> str:
         new = new_address(address, self.addresses) if is_own(address, self.addresses.blogs) else None
@@ -82,7 +93,10 @@ def _end_after_link(figure: Element) -> None:
         figure.addnext(rest)
 
 
-def _keep_original(bookmark: Element) -> None:
+def _keep_original(bookmark: Element, picture: str) -> None:
+    if picture and bookmark.find(".//img") is None:  # it was a background, which no style sheet here draws
+        holder = next(iter(with_class(bookmark, "og-image")), next(bookmark.iter("a"), bookmark))
+        holder.insert(0, make("img", src=xml_safe(picture), width="150"))
     # Kept markup is not rebuilt, and a stray cell or item in it could end one of the theme's.
     for stray in list(bookmark.iter("table", "thead", "tbody", "tr", "td", "th", "li")):
         stray.tag = "div"
@@ -147,6 +161,22 @@ def _card(page: PageMetadata, link: Element, host: str) -> Element:
         thumbnail = make("img", src=picture or icon, role=Role.CARD_PICTURE if picture else Role.CARD_ICON)
         card.append(make("p", thumbnail, role=Role.CARD_THUMBNAIL))
     return card
+
+
+def _names_only_its_site(page: PageMetadata, saved: PageMetadata) -> bool:
+    """As sites do that draw their pages with scripts. For a home page, that name is the right title."""
+    address, title = urls.split(saved.url), _letters(page.title)
+    if not (address.path.strip("/") or address.query) or _letters(saved.title) in ("", title):
+        return False
+    host = urls.host_of(saved.url).removeprefix("www.")
+    names = [page.site_name, host, *host.split(".")[:-1]]
+    if not page.description:  # the saved title may end in the site's name
+        names.append(TITLE_SEPARATOR.split(saved.title)[-1])
+    return bool(title) and title in map(_letters, names)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _are_unrelated(saved: str, fetched: str) -> bool:

@@ -72,6 +72,41 @@ def test_after_an_error_the_original_stays_sanitised():
     )
 
 
+def pictured(url=URL, title="텃밭 가꾸기 : 씨앗 일기"):
+    saved = f'<figure data-og-image="{PICTURE}" data-og-description="저장된 설명" '
+    return bookmark(url, title).replace("<figure ", saved)
+
+
+def test_after_an_error_the_original_keeps_its_picture():
+    result = convert(pictured(), fetch=Web(error=NoteKind("ClientError", "gone")()))
+    assert result.tree.xpath("figure/a//img/@src") == [PICTURE]
+
+
+@pytest.mark.parametrize(
+    ("page", "kinds"),
+    [
+        ({"title": "텃밭 가꾸기 : 씨앗 일기"}, []),
+        ({"title": URL}, []),
+        ({"title": "Seeds", "description": "Enjoy our seeds"}, ["MetadataMissing"]),
+        ({"title": "정원 앱", "site_name": "정원 앱", "description": "앱을 받으세요"}, ["MetadataMissing"]),
+        ({"title": "씨앗 일기"}, ["MetadataMissing"]),
+    ],
+)
+def test_a_poorer_page_takes_nothing_from_the_card(page, kinds):
+    result = convert(pictured(), fetch=Web(**page))
+    assert [line.text_content() for line in result.tree.iter("p")][:2] == [
+        "텃밭 가꾸기 : 씨앗 일기",
+        "저장된 설명",
+    ]
+    assert (result.tree.xpath(".//img/@src"), result.kinds) == ([PICTURE], kinds)
+
+
+def test_a_home_page_may_give_its_sites_name_and_another_page_gets_nothing_of_the_saved_one():
+    result = convert(pictured("https://seeds.example/"), fetch=Web(title="Seeds"))
+    assert result.kinds == ["BookmarkTitleChanged"]
+    assert "저장된 설명" not in result.markup and PICTURE not in result.markup
+
+
 def test_after_an_error_the_saved_card_may_be_chosen():
     result = convert(
         bookmark(URL), fetch=Web(error=NoteKind("ClientError", "gone")()), saved_card_on_error=True

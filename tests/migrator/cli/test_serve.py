@@ -30,9 +30,17 @@ def submit(page, server, url):
         page.get_by_role("button", name="Extract").click()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
+@pytest.mark.parametrize("encoding", ["utf-8", "euc-kr"])
 def test_the_page_shows_a_korean_article(page, server, web, encoding):
-    submit(page, server, web.serve("/", ARTICLE.encode(encoding)))
+    submit(
+        page,
+        server,
+        web.serve(
+            "/",
+            ARTICLE.encode(encoding.replace("euc-kr", "cp949")),
+            headers={"Content-Type": f"text/html; charset={encoding}"},
+        ),
+    )
     article = page.get_by_role("article")
     assert article.get_by_role("heading").all_inner_texts() == [
         "베란다에서 방울토마토 기르기",
@@ -42,6 +50,20 @@ def test_the_page_shows_a_korean_article(page, server, web, encoding):
     assert article.locator("pre").inner_text() == 'if moisture < 30:\n    notify("물 주세요")'
     assert "똠양꿍" in article.inner_text()
     assert "메뉴" not in article.inner_text()
+
+
+def test_the_result_can_be_copied_and_survives_back(page, server, web):
+    steps = "<ol><li>씻기<ul><li>파와 <s>무</s></li></ul></li><li>썰기</li></ol></article>"
+    submit(page, server, url := web.serve("/", ARTICLE.replace("</article>", steps)))
+    page.goto(web.serve("/next", "다음"))
+    page.go_back()
+    assert page.locator("article ol ul del").inner_text() == "무"
+    assert page.get_by_label("Address of the page").input_value() == url
+
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy").click()
+    page.get_by_text("Copied.").wait_for()
+    assert "1. 씻기\n   - 파와 ~~무~~\n2. 썰기" in page.evaluate("navigator.clipboard.readText()")
 
 
 def test_text_stays_text_and_fits_a_phone(page, server, web):

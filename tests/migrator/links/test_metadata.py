@@ -4,15 +4,19 @@ import pytest
 
 from migrator.links.page_metadata import read_page_metadata
 from migrator.web.errors import MetadataMissingError
+from migrator.web.html import WebPage
 from migrator.web.reply import Reply
 
 ARTICLE = (Path(__file__).parents[3] / "fixtures/web/article.html").read_text("utf-8")
 ASKED = "https://short.example/x"
 
 
-def read(page, truncated=False):
+def read(page, truncated=False, content_type="text/html"):
+    headers = {"Content-Type": content_type}
     body = page if isinstance(page, bytes) else page.encode()
-    return read_page_metadata(Reply("https://site.example/posts/1", 200, {}, body, truncated), ASKED)
+    return read_page_metadata(
+        WebPage(Reply("https://site.example/posts/1", 200, headers, body, truncated)), ASKED
+    )
 
 
 def meta(name, content):
@@ -21,13 +25,57 @@ def meta(name, content):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
 def test_a_korean_page(encoding):
-    found = read(ARTICLE.encode(encoding))
+    found = read(ARTICLE.replace("utf-8", "euc-kr" if encoding == "cp949" else "utf-8").encode(encoding))
     assert (found.title, found.description) == (
         "베란다에서 방울토마토 기르기",
         "씨앗에서 첫 수확까지 석 달의 기록",
     )
     assert found.image_url == "https://site.example/pictures/tomato.jpg"
     assert found.favicon_url == "https://site.example/icon.png"
+
+
+@pytest.mark.parametrize(
+    ("charset", "title"), [("shift_jis", "今日のおすすめ"), ("gbk", "今日新闻"), ("windows-1252", "Today’s")]
+)
+def test_the_declared_encoding_counts(charset, title):
+    page = f"<title>{title}</title>".encode(charset)
+    assert read(page, content_type=f"text/html; charset={charset}").title == title
+
+
+@pytest.mark.parametrize("charset", ["euc-kr", "utf-8"])
+def test_half_a_character_spoils_only_itself(charset):
+    page = f'<meta charset="{charset}"><title>김치찌개</title><p>요약이 잘'.encode(charset)[:-1] + b" ...</p>"
+    assert read(page).title == "김치찌개"
+
+
+def test_a_charset_that_only_python_knows():
+    assert read(b'<meta charset="unicode_escape"><title>\\ud800</title>').title == "\\ud800"
+
+
+def test_metadata_escaped_twice():
+    found = read(
+        meta("og:title", "&amp;quot;찌개&amp;quot;") + meta("og:image", "/a?w=1&amp;amp;h=2&amp;copy=3")
+    )
+    assert (found.title, found.image_url) == ('"찌개"', "https://site.example/a?w=1&h=2&copy=3")
+
+
+def test_in_xhtml_a_script_may_close_itself():
+    page = '<html><head><script src="a.js"/><title>제목</title></head></html>'
+    assert read(page, content_type="application/xml").title == "제목"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        '{"image": "/a.png"}',
+        '[{"@type": "Organization", "image": "/logo.png"}, {"image": [{"url": "/a.png"}]}]',
+        '{"@graph": [{"image": {"@id": "#p"}}, {"@id": "#p", "contentUrl": "/a.png"}]}',
+        '{broken</script><script type="application/ld+json">[1, {"image": 2}, {"thumbnailUrl": "/a.png"}]',
+    ],
+)
+def test_a_picture_named_only_in_json_ld(data):
+    page = f'<title>t</title><script type="application/ld+json">{data}</script>'
+    assert read(page).image_url == "https://site.example/a.png"
 
 
 def test_a_page_capped_in_the_middle_of_a_character():

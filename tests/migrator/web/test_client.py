@@ -219,6 +219,11 @@ def test_download(web, status, headers, limit, written, truncated):
     assert (reply.status, target.getvalue(), reply.truncated) == (status, written, truncated)
 
 
+def test_a_bare_percent_sign_does_not_escape_the_rest_twice(web):
+    client_for(web).get(f"{web.url}/50%-할인?q=100%")
+    assert web.requests[0].path == "/50%25-%ED%95%A0%EC%9D%B8?q=100%25"
+
+
 def test_a_full_disk_is_not_blamed_on_the_network(web):
     class Full(io.BytesIO):
         def write(self, _):
@@ -235,4 +240,4 @@ def test_every_request_is_paced_and_each_thread_by_itself(web, monkeypatch):
     client.get(redirect(web, "/", "/end"))
     with ThreadPoolExecutor(1) as other:
         other.submit(client.get, f"{web.url}/end").result()
-    assert waits == [0, pytest.approx(60, abs=10), 0]
+    assert list(filter(None, waits)) == [pytest.approx(60, abs=10)]

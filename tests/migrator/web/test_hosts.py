@@ -65,6 +65,13 @@ def test_a_page_that_a_person_asks_for_leaves_no_bar(web):
         client.get(url)
 
 
+def test_cancelling_ends_a_fetch(web):
+    client = WebClient(allowed_hosts=[web.host], timeout=6000)
+    url = web.route("/", lambda _: (client.cancelled.set(), web.stopping.wait()))
+    with pytest.raises(RunStoppedError):
+        client.get(url)
+
+
 @pytest.mark.parametrize("slow", ["pacer", "hosts"])
 def test_cancelling_ends_a_pause(slow, web):
     waits = {"pacer": Pacer(0.01), "hosts": HostPolicy(web.url, 6000)}
