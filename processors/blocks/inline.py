@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from processors.blocks import escaping
 from processors.blocks.markup import tag
-from processors.dom.query import Element
+from processors.dom.query import Element, is_within, select
 from processors.marks import FILE, RESERVED
 from processors.ports import FileAddress
 
@@ -64,7 +64,7 @@ class InlineWriter:
         address = self.address(node)
         attributes = {
             "src": address.url,
-            "alt": node.get("alt", ""),
+            "alt": node.get("alt", "").strip() or _caption_of(node),
             "class": f"wp-image-{address.media_id}" if address.media_id else "",
             "style": style,
             "loading": "lazy" if lazy else "",
@@ -74,3 +74,12 @@ class InlineWriter:
     def caption(self, figure: Element, class_name: str = "wp-element-caption") -> str:
         caption = figure.find("figcaption")
         return "" if caption is None else tag("figcaption", self.content(caption), {"class": class_name})
+
+
+def _caption_of(picture: Element) -> str:
+    """Its own caption or its gallery's, which tells a screen reader more than no alt text does."""
+    captions = select(picture, "ancestor::figure[not(table)]/figcaption")
+    if not captions or is_within(picture, captions[-1]):
+        return ""
+    parts = captions[-1].xpath(".//text() | .//br")
+    return " ".join("".join(part if isinstance(part, str) else " " for part in parts).split())
