@@ -69,7 +69,10 @@ class Totals:
 
 @dataclass(frozen=True)
 class Commands:
-    """Command lines that repeat this run's choices, quoted for the user's shell, to take `--post N`."""
+    """Command lines that repeat this run's choices, quoted for the user's shell, to take `--post N`.
+
+    The app, which has buttons instead, gives None, and its report shows no command and no tick box.
+    """
 
     migrate: str
     publish: str

@@ -21,7 +21,9 @@ _PAGE_NAME = re.compile(r"\d+\.html(?:\.part)?")
 
 
 class Preview:
-    def __init__(self, folder: Path, commands: Commands, numbers: Collection[int], *, dry_run: bool) -> None:
+    def __init__(
+        self, folder: Path, commands: Commands | None, numbers: Collection[int], *, dry_run: bool
+    ) -> None:
         """`numbers` are the posts that will have a page, each of which leads to its neighbours."""
         self.numbers = frozenset(numbers)
         self._previous = {after: before for before, after in pairwise(sorted(numbers))}

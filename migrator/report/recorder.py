@@ -17,7 +17,7 @@ from processors.notes import Note
 
 class Recorder:
     def __init__(
-        self, folder: Path, commands: Commands, plan: Plan, selected: Collection[int], *, dry_run: bool
+        self, folder: Path, commands: Commands | None, plan: Plan, selected: Collection[int], *, dry_run: bool
     ) -> None:
         self.posts: dict[int, PostReport] = {}
         self._folder = folder

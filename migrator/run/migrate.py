@@ -35,7 +35,7 @@ UNFINISHED_RUN = NoteKind(
 class Request:
     """What belongs to one run and has no place in the config."""
 
-    commands: Commands
+    commands: Commands | None
     selection: Selection = field(default_factory=Selection)
     dry_run: bool = False
     refresh: bool = False

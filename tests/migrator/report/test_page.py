@@ -40,9 +40,9 @@ def show(page):
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
 
-    def show(posts=POSTS, notes=(), dry_run=False):
+    def show(posts=POSTS, notes=(), dry_run=False, commands=COMMANDS):
         report = RunReport("https://new.example", "https://old.example", dry_run, posts, notes, 3, 4000, 0)
-        write_report_page(Path(), report, COMMANDS)
+        write_report_page(Path(), report, commands)
         page.goto(Path("report.html").resolve().as_uri())
 
     yield show
@@ -128,6 +128,16 @@ def test_ticks_reach_another_tab_and_the_real_run_but_not_another_blog(page, sho
     assert page.inner_text("#command") == "tistory2wp publish --post 3"
     show([replace(POSTS[2], visibility=Visibility.PRIVATE)])
     assert not page.is_visible("#publish")
+
+
+def test_the_apps_report_has_no_ticks_and_no_command(page, show):
+    show()
+    page.check("#tick-all")
+    Preview(Path(), None, [1], dry_run=False).add_page(POSTS[0], panes={})
+    show(commands=None)
+    assert page.get_by_role("checkbox").count() == 0 and not page.is_visible("#publish")
+    page.click("#posts .title")
+    assert page.inner_text("h1") == "제주 여행" and page.locator(".command").count() == 0
 
 
 def test_ticking_works_in_a_browser_that_keeps_no_data(page, show):
