@@ -11,7 +11,8 @@ from migrator.oldblog.answers import Answers
 from migrator.text import as_literal_html
 from processors.blocks.writer import write_blocks
 from processors.chain import ChainOptions, build_chain
-from processors.document import MAX_DEPTH, Document, TooDeepError, parse
+from processors.document import MAX_DEPTH, Document, parse
+from processors.dom.parsing import TooDeepError
 from processors.notes import Note, NoteKind
 from processors.ports import AddressMap, FetchMetadata, FileAddress
 

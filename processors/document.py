@@ -6,17 +6,14 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from processors.dom.query import Element, select
+from processors.dom.parsing import parse_body
+from processors.dom.query import Element
 from processors.marks import RESERVED
-from processors.markup_repairs import repair
+from processors.markup_repairs import rejoin_paragraphs, repair
 from processors.notes import Note
 
 MAX_DEPTH = 500
 _FRAMES_PER_LEVEL = 12
-
-
-class TooDeepError(Exception):
-    """The body's elements are nested more than MAX_DEPTH levels deep."""
 
 
 @dataclass
@@ -44,11 +41,8 @@ def parse(number: int, body: str) -> Document:
     # The tree is walked recursively, and Python's default limit is too near MAX_DEPTH.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + MAX_DEPTH * _FRAMES_PER_LEVEL))
     body, notes = repair(body)
-    parser = etree.HTMLParser(
-        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
-    )
-    root = etree.fromstring(f"<html><body>{body}".encode(), parser)[0]
-    _check_depth(root)
+    root = parse_body(body, MAX_DEPTH)
+    rejoin_paragraphs(root)
     etree.strip_attributes(root, *RESERVED)
     return Document(number, root, notes)
 
@@ -57,9 +51,3 @@ def serialise(document: Document) -> str:
     """The tree as HTML, a top-level element a line, so that two of them make a readable diff."""
     parts = [etree.tostring(child, encoding="unicode", method="html") for child in document.root]
     return "\n".join(filter(None, (part.strip() for part in [document.root.text or "", *parts])))
-
-
-def _check_depth(root: Element) -> None:
-    # lxml's own limit is higher than ours, so a tree that it cut short is refused here too.
-    if select(root, "*/" * MAX_DEPTH + "*"):
-        raise TooDeepError

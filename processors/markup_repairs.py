@@ -1,10 +1,11 @@
-"""Mends a body's text where parsing it as it stands would lose content or show scraps of markup."""
+"""Mends a body where parsing it as it stands would lose content or show scraps of markup."""
 
 import html
 import re
+from itertools import takewhile
 
 from processors.characters import xml_safe
-from processors.dom.query import excerpt
+from processors.dom.query import Element, excerpt
 from processors.notes import Note, NoteKind
 
 OLD_PICTURE_TAG = NoteKind(
@@ -13,19 +14,15 @@ OLD_PICTURE_TAG = NoteKind(
     "so check whether a picture is missing there.",
 )
 
-_CHARACTER_REFERENCE = re.compile(r"&#(?:[xX]0*([0-9a-fA-F]{1,4})(?![0-9a-fA-F])|0*(\d{1,5})(?!\d));?")
-_MISREAD_TAG = re.compile(
-    r"<(?!/?(?:span|div|p|td)\b)"  # only for speed: most tags are one of these
-    r"(?:(?P<page>/?(?:html|head|body|frameset))(?:\s[^<>]*)?>"
-    r"|(?P<void>embed|source|track|wbr|keygen|bgsound)(?:[\s/][^<>]*)?>"
-    r"|(?P<unclosed>iframe|video|audio)(?:\s[^<>]*)?>(?:\s*<source\s[^<>]*>)*+"
-    r"(?!(?:(?!<(?P=unclosed)).)*?</(?P=unclosed))"
-    r"|(?P<format>[bius]|h[1-6])(?:\s[^<>]*)?>(?=\s*<(?:p|center)[\s>])"
-    r"|(?P<break>/br\s*>)"
+# A browser takes the rest of the post for the content of a player that is never closed, and shows none of it.
+_UNCLOSED_PLAYER = re.compile(
+    r"<(?:(?P<name>iframe|video|audio)(?:[\s/][^<>]*)?>(?:\s*<source\s[^<>]*>)*+"
+    r"(?!(?:(?!<(?P=name)).)*?</(?P=name))"
     r"|(?P<verbatim>textarea|xmp|script)[\s>].*?(?:</(?P=verbatim)|\Z)"
     r"|!--.*?(?:-->|\Z))",
     re.I | re.S,
 )
+_PLAYER = re.compile(r"<(?:iframe|video|audio)", re.I)
 # For inserted HTML the editor shows a label, and keeps the HTML itself in an attribute.
 _HTML_STAND_IN = re.compile(
     r'<figure\s[^<>]*?data-source="([^"]*)"[^<>]*>\s*<div data-ke-class="header".{0,500}?</figure>', re.S
@@ -42,29 +39,27 @@ _CAPTION = re.compile(r'tt_caption\d?="(.*?)"\s*(?:(?=tt_\w+=)|/(?:>|&gt;)$)', r
 def repair(body: str) -> tuple[str, list[Note]]:
     if 'data-ke-class="article"' in body:
         body = _HTML_STAND_IN.sub(lambda figure: f"<div>{html.unescape(figure[1])}</div>", body)
-    body = _CHARACTER_REFERENCE.sub(_unless_illegal, xml_safe(body))
-    body = _MISREAD_TAG.sub(_respell, body)
+    if _PLAYER.search(body):
+        body = _UNCLOSED_PLAYER.sub(lambda tag: f"{tag[0]}</{tag['name']}>" if tag["name"] else tag[0], body)
     if not _TEXTCUBE_ATTRIBUTE.search(body):
         return body, []
-    notes = [OLD_PICTURE_TAG(code=excerpt(tag, 100)) for tag in _PICTURE_TAG.findall(body)]
+    notes = [OLD_PICTURE_TAG(code=excerpt(xml_safe(tag), 100)) for tag in _PICTURE_TAG.findall(body)]
     return _PICTURE_TAG.sub(_captions, _SPILT_FOLD.sub(r"\1", body)), notes
 
 
-def _unless_illegal(reference: re.Match[str]) -> str:
-    code = int(reference[1], 16) if reference[1] else int(reference[2])
-    return reference[0] if xml_safe(chr(code)) else ""
+def rejoin_paragraphs(root: Element) -> None:
+    """Puts a picture back in the paragraph that aligned or floated it on the page.
 
-
-def _respell(tag: re.Match[str]) -> str:
-    """So that lxml reads the tag as a browser does."""
-    if tag["page"]:  # it would end the post with a pasted page
-        return ""
-    if tag["break"]:
-        return "<br>"
-    if tag["format"]:  # it would end at the paragraph that it is meant to hold
-        return f"{tag[0]}<span>"
-    name = tag["void"] or tag["unclosed"]  # what follows would be taken for its content
-    return f"{tag[0]}</{name}>" if name else tag[0]
+    There it was a `span`. The export makes it a `figure`, which ends the paragraph, and the paragraph's own
+    end tag then makes an empty one.
+    """
+    for figure in list(root.iter("figure")):
+        paragraph = figure.getprevious()
+        if paragraph is not None and paragraph.tag == "p" and not paragraph.tail:
+            inside = list(takewhile(lambda node: node.tag != "p", paragraph.itersiblings()))
+            end = inside[-1].getnext()
+            if end is not None and not (end.attrib or end.text or len(end)):
+                paragraph.extend(inside)
 
 
 def _captions(tag: re.Match[str]) -> str:

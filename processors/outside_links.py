@@ -2,8 +2,9 @@
 
 from processors.chain import ChainOptions, build_chain
 from processors.constructs.bookmark import BookmarkProcessor
-from processors.document import TooDeepError, parse
+from processors.document import parse
 from processors.dom import urls
+from processors.dom.parsing import TooDeepError
 from processors.ports import AddressMap, PageMetadata
 
 

@@ -7,7 +7,8 @@ from migrator.backup.reading import Backup
 from migrator.errors import PostError
 from migrator.links.metadata_fetcher import link_key
 from processors.chain import ChainOptions
-from processors.document import TooDeepError, parse
+from processors.document import parse
+from processors.dom.parsing import TooDeepError
 from processors.outside_links import outside_links
 
 

@@ -1,11 +1,11 @@
-"""Reads a table's rows and cells, however its markup is broken."""
+"""Reads a table's rows and cells, with the look and background that each inherits."""
 
 import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from processors.dom.colours import is_paper
-from processors.dom.query import Element, role_of
+from processors.dom.query import Element
 from processors.dom.tree import make
 from processors.flow.boxes import background_colour
 from processors.flow.look import Look, look_inside
@@ -32,26 +32,23 @@ Row = list[Cell]
 
 def read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
     """The rows, and a `div` of what stands outside the cells and so shows above, such as a caption."""
-    rows: list[Row] = [[]]
+    rows: list[Row] = []
     outside = make("div")
 
     def read(node: Element, look: Look, background: str, in_head: bool) -> None:
-        _keep_text(node.text, outside)
         for child in list(node):
-            tail, inner, colour = child.tail, look_inside(child, look), background_colour(child) or background
+            inner, colour = look_inside(child, look), background_colour(child) or background
             if child.tag in ("td", "th"):
                 colour = "" if colour and is_paper(colour) else colour
                 rows[-1].append(Cell(child, inner, colour, in_head or child.tag == "th"))
             elif child.tag == "tr":
                 rows.append([])
                 read(child, inner, colour, in_head)
-                rows.append([])
-            elif _leads_to_cells(child):
+            elif child.tag in ("thead", "tbody", "tfoot"):
                 read(child, inner, colour, in_head or child.tag == "thead")
             else:
                 child.tail = None
                 outside.append(child)
-            _keep_text(tail, outside)
 
     # A colour behind a whole grid says nothing, but behind a single cell it makes a box.
     is_one_cell = len(list(islice(table.iter("td", "th"), 2))) == 1
@@ -60,13 +57,3 @@ def read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
     if rows and table.get("data-ke-style") in _STYLES_WITH_HEADER:
         rows[0] = [replace(cell, is_header=True) for cell in rows[0]]
     return rows, outside
-
-
-def _leads_to_cells(node: Element) -> bool:
-    is_a_block = node.tag in ("table", "caption") or role_of(node) is not None
-    return not is_a_block and next(node.iter("td", "th"), None) is not None
-
-
-def _keep_text(text: str | None, outside: Element) -> None:
-    if text and not text.isspace():
-        outside.append(make("span", text))

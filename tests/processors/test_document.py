@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from processors.document import MAX_DEPTH, TooDeepError, parse, serialise
+from processors.document import MAX_DEPTH, parse, serialise
+from processors.dom.parsing import TooDeepError
 from tests.support.conversion import convert
 
 NESTINGS = {
@@ -13,7 +14,7 @@ NESTINGS = {
     "box": ('<div style="border: 1px solid red;">', "</div>"),
     "list": ("<ul><li>항목", "</li></ul>"),
     "bare list": ("<ul>", "</ul>"),
-    "table": ("<table><tr><td>칸</td><td>", "</td></tr></table>"),
+    "table": ("<table><tbody><tr><td>칸</td><td>", "</td></tr></tbody></table>"),
 }
 
 

@@ -10,7 +10,7 @@ PURE_MODULES = {
     *("__future__", "collections.abc", "collections", "colorsys", "contextlib", "cssselect", "dataclasses", "enum", "functools", "html", "itertools"),
     *("json", "lxml", "re", "tinycss2.color4", "types", "typing", "unicodedata", "urllib.parse"),
 }  # fmt: skip
-ONLY_IN = {"bleach.sanitizer": "sanitise.py", "sys": "document.py"}
+ONLY_IN = {"bleach.sanitizer": "sanitise.py", "selectolax.lexbor": "parsing.py", "sys": "document.py"}
 
 
 def nodes():
