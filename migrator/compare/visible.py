@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from migrator.identity import parse_content
+from processors.dom.parsing import parse_body
 from processors.dom.query import HEADINGS
 
 _ENDS_A_LINE = ("p", "br", "div", "li", "td", "th", "pre", "figure", "figcaption", "summary", "blockquote")
@@ -24,7 +24,7 @@ class Visible:
     @classmethod
     def of(cls, content: str) -> "Visible":
         """A card counts by its link alone. So does a bookmark that kept its original HTML."""
-        root = parse_content(content)
+        root = parse_body(content)
         cards = [node for node in root.iter("div", "a") if _is_card(node)]
         card_links = [link for card in cards for link in _addresses(card, "href", "a")[:1]]
         card_pictures = [picture for card in cards for picture in _addresses(card, "src", "img")]
