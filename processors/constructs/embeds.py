@@ -21,6 +21,7 @@ FRAME_HOSTS = (
     "maps.google.co.kr",
     "ads-partners.coupang.com",
     "coupa.ng",
+    "w.soundcloud.com/player",  # when it names its track only by a number, which WordPress cannot embed
 )
 
 FRAME_KEPT = NoteKind(
@@ -70,7 +71,7 @@ class EmbedProcessor:
         figure = node if node.tag == "figure" else next(node.iterancestors("figure"), make("figure"))
         source, page = _source(node), urls.tidy(figure.get("data-video-url", ""))
         address = next(filter(urls.is_web, (_map_search(node), page, source)), "")
-        if embed := find_embed(source, page):
+        if embed := find_embed(source, page, _credited_track(node, source)):
             captions = [each for each in figure.findall("figcaption") if not is_within(node, each)]
             result = _embed(embed, *captions[:1])
         elif media := _MEDIA_FILE.search(urls.split(source).path):
@@ -107,6 +108,15 @@ def _source(player: Element) -> str:
     )
     sources = player.xpath(f"@src | @data-src | @data | {parameters} | .//embed/@src")
     return urls.tidy(next((str(each) for each in sources if each.strip() not in ("", "about:blank")), ""))
+
+
+def _credited_track(player: Element, source: str) -> str:
+    """SoundCloud's code has two links beneath the player: to the artist, and to what is played."""
+    if not urls.is_on(source, ["w.soundcloud.com"]):
+        return ""
+    following = select(player, "following::*[self::a or self::iframe][position() <= 2]")
+    artist, track, *_ = [*(node.get("href", "") for node in following), "", ""]
+    return track if urls.is_on(artist, ["soundcloud.com"]) and track.startswith(f"{artist}/") else ""
 
 
 def _place(frame: Element) -> dict[str, str]:

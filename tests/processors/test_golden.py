@@ -60,7 +60,7 @@ def test_an_authors_save_changes_nothing_but_frames(wordpress):
     changed = [
         n for n in markups if lxml.html.tostring(parsed(saved[n])) != lxml.html.tostring(parsed(markups[n]))
     ]
-    assert changed == ["allowed-frames", "banners-in-a-row"]
+    assert changed == [name for name, markup in markups.items() if "<iframe" in markup]
 
 
 def test_the_page_shows_the_text_as_it_was_typed(wordpress):
