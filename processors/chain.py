@@ -8,6 +8,8 @@ from processors.constructs.attachments import convert_attachments
 from processors.constructs.backgrounds import note_backgrounds
 from processors.constructs.bookmark import AFFILIATE_HOSTS, BookmarkProcessor
 from processors.constructs.code import extract_code
+from processors.constructs.coupang import frame_coupang_widgets
+from processors.constructs.diagrams import keep_diagram_sources
 from processors.constructs.embeds import FRAME_HOSTS, EmbedProcessor
 from processors.constructs.folds import convert_folds
 from processors.constructs.footnotes import link_footnotes
@@ -20,6 +22,7 @@ from processors.constructs.old_codes import expand_old_codes
 from processors.constructs.old_links import LinkProcessor
 from processors.constructs.own_rules import MarkUnwanted, RemoveLines, ReplaceText, remove_elements
 from processors.constructs.pictures import convert_pictures
+from processors.constructs.scripts import remove_scripts
 from processors.constructs.travelling_files import FileProcessor
 from processors.document import Document
 from processors.flow.buttons import form_buttons
@@ -52,7 +55,8 @@ def build_chain(
     affiliate_hosts = (*AFFILIATE_HOSTS, *options.extra_affiliate_hosts)
     set_code_apart: list[Processor] = [
         *_if(options.remove_elements, MarkUnwanted(options.remove_elements)),  # only marks
-        extract_code,  # first, so that no other step takes what code says for a construct
+        keep_diagram_sources,
+        extract_code,  # so that no later step takes what code says for a construct
         restore_formulas,  # reads their source from scripts and hidden parts, which go below
     ]
     spell_out_old_markup: list[Processor] = [
@@ -63,10 +67,12 @@ def build_chain(
     ]
     # Nothing is fetched or taken along for what goes here.
     remove_what_will_not_arrive: list[Processor] = [
+        frame_coupang_widgets,  # before they are taken for ads
         remove_ads,  # before their scripts and frames get notes of their own
         remove_slide_controls,  # shows the hidden slides
         remove_hidden,
         EmbedProcessor((*FRAME_HOSTS, *options.extra_frame_hosts)),  # some players are scripts
+        remove_scripts,
         remove_leftovers,
         *_if(options.remove_lines, RemoveLines(options.remove_lines)),  # only visible text is left
         *_if(options.replace_text, ReplaceText(dict(options.replace_text))),  # lines were named unchanged

@@ -19,7 +19,7 @@ _SLOTS = (
 )
 _NETWORKS = re.compile(
     r"adsbygoogle|googlesyndication|doubleclick\.net|google_ad_client|daumcdn\.net/(?:kas|adfit)/"
-    r"|PartnersCoupang|ads-partners\.coupang\.com/g\.js|dable\.io|tenping\.kr|taboola|mobon\.net"
+    r"|PartnersCoupang|dable\.io|tenping\.kr|taboola|mobon\.net"
 )
 
 
