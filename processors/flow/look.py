@@ -38,8 +38,10 @@ _FORMATS = {
     **dict.fromkeys(("code", "tt", "samp"), "code"),
     **{tag: tag for tag in ("kbd", "sub", "sup")},
 }
-_FONT_SIZES = {"1": 10, "2": 13, "3": 16, "4": 18, "5": 24, "6": 32, "7": 48, "-1": 13, "+1": 18, "+2": 24}
+_FONT_SIZES = {"1": 10, "2": 16, "3": 16, "4": 18, "5": 24, "6": 32, "7": 48, "-1": 13, "+1": 18, "+2": 24}
 _SIZE_WORDS = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
+# What the old editor wrote for ordinary text, and browsers' spellings of it in what was pasted from there.
+_OLD_EDITORS_SIZES = ("9pt", "10pt", "9.0pt", "10.0pt", "13.3333px", "13.3333330154419px")
 _SIZE_STEPS = {"small": 0.83, "smaller": 0.83, "big": 1.2, "larger": 1.2}
 _INDENTS = (20, 160)
 _LINK_ATTRIBUTES = ("id", "href", FILE, "target", "rel", "title")
@@ -139,7 +141,9 @@ def _highlight(tag: str, style: Mapping[str, str], outer: Look) -> str:
 
 
 def _size(tag: str, attributes: Mapping[str, str], style: Mapping[str, str], outer: float) -> float:
-    if value := style.get("font-size"):
+    if (value := style.get("font-size")) in _OLD_EDITORS_SIZES:
+        size = NORMAL_SIZE
+    elif value:
         size = _SIZE_WORDS.get(value) or outer * _SIZE_STEPS.get(value, 0) or pixels(value, relative_to=outer)
     elif tag == "font":
         size = _FONT_SIZES.get(attributes.get("size", ""), 0)
