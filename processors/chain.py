@@ -8,13 +8,16 @@ from processors.constructs.attachments import convert_attachments
 from processors.constructs.backgrounds import note_backgrounds
 from processors.constructs.bookmark import AFFILIATE_HOSTS, BookmarkProcessor
 from processors.constructs.code import extract_code
+from processors.constructs.contents import fill_contents, mark_contents
 from processors.constructs.coupang import frame_coupang_widgets
+from processors.constructs.default_language import DefaultLanguage
 from processors.constructs.diagrams import keep_diagram_sources
 from processors.constructs.embeds import FRAME_HOSTS, EmbedProcessor
 from processors.constructs.folds import convert_folds
 from processors.constructs.footnotes import link_footnotes
 from processors.constructs.formulas import note_formulas, restore_formulas
 from processors.constructs.galleries import form_galleries, remove_slide_controls
+from processors.constructs.gists import GistProcessor
 from processors.constructs.handmade_folds import convert_handmade_folds
 from processors.constructs.hidden import remove_hidden
 from processors.constructs.leftovers import remove_leftovers
@@ -30,7 +33,7 @@ from processors.flow.flatten import flatten
 from processors.flow.floats import contain_floats
 from processors.flow.paragraphs import join_lines
 from processors.flow.sizes import settle_sizes
-from processors.ports import AddressMap, FetchMetadata, TakeFile
+from processors.ports import AddressMap, FetchGist, FetchMetadata, TakeFile
 from processors.sanitise import sanitise
 from processors.shape import check_shape
 
@@ -50,7 +53,12 @@ class ChainOptions:
 
 
 def build_chain(
-    *, take_file: TakeFile, fetch_metadata: FetchMetadata | None, addresses: AddressMap, options: ChainOptions
+    *,
+    take_file: TakeFile,
+    fetch_metadata: FetchMetadata | None,
+    fetch_gist: FetchGist | None = None,
+    addresses: AddressMap,
+    options: ChainOptions,
 ) -> list[Processor]:
     affiliate_hosts = (*AFFILIATE_HOSTS, *options.extra_affiliate_hosts)
     set_code_apart: list[Processor] = [
@@ -71,6 +79,7 @@ def build_chain(
         remove_ads,  # before their scripts and frames get notes of their own
         remove_slide_controls,  # shows the hidden slides
         remove_hidden,
+        GistProcessor(fetch_gist),
         EmbedProcessor((*FRAME_HOSTS, *options.extra_frame_hosts)),  # some players are scripts
         remove_scripts,
         remove_leftovers,
@@ -86,13 +95,16 @@ def build_chain(
         FileProcessor(take_file, addresses.blogs),  # a link to a post is no longer mistaken for a file
         convert_pictures,  # only those whose files were found are left
         form_galleries,
+        mark_contents,
     ]
     shape_into_blocks: list[Processor] = [
         flatten,  # no class or foreign element outlives this, so every construct comes before it
         form_buttons,  # before a button's line is joined to its neighbours
         join_lines,
         settle_sizes,  # needs whole paragraphs
+        fill_contents,  # the headings are now those that arrive
         contain_floats,
+        *_if(options.code_language, DefaultLanguage(options.code_language or "")),
         note_formulas,
     ]
     return [

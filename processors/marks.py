@@ -12,10 +12,12 @@ class Role(Enum):
     # Blocks that a construct makes. `flatten` passes them on whole.
     CARD = "card"
     CODE = "code"
+    CONTENTS = "contents"
     EMBED = "embed"
     FILE = "file"
     FRAME = "frame"
     GALLERY = "gallery"
+    GIST = "gist"
     IMAGE = "image"
     ORIGINAL = "original"
     PLAYER = "player"

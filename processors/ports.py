@@ -31,6 +31,24 @@ class PageMetadata:
 FetchMetadata = Callable[[str], PageMetadata]
 
 
+@dataclass(frozen=True)
+class GistFile:
+    name: str
+    language: str
+    code: str
+    """Empty for a file that GitHub does not show as lines of code."""
+
+
+@dataclass(frozen=True)
+class Gist:
+    files: tuple[GistFile, ...] = ()
+    error: Note | None = None
+
+
+FetchGist = Callable[[str], Gist]
+"""Takes a Gist's page address, perhaps with `?file=` for one of its files."""
+
+
 class TakeFile(Protocol):
     def __call__(self, address: str, *, embedded: bool) -> str | None:
         """Takes a file along with the post and returns its name, or None if it does not travel.

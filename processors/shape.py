@@ -5,7 +5,10 @@ from processors.document import Document
 from processors.dom.query import LISTS, role_of
 from processors.marks import Role
 
-_HOLDERS = {*LISTS, "blockquote", "details", Role.FOOTNOTES, Role.BOX, Role.COLUMN, Role.COLUMNS, Role.GROUP}
+_HOLDERS = {
+    *(*LISTS, "blockquote", "details", Role.FOOTNOTES, Role.CONTENTS),
+    *(Role.BOX, Role.COLUMN, Role.COLUMNS, Role.GIST, Role.GROUP),
+}
 
 
 class ShapeError(Exception):

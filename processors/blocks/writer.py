@@ -14,6 +14,12 @@ from processors.dom.query import HEADINGS, LISTS, Element, role_of
 from processors.marks import Role
 from processors.ports import FileAddress
 
+CONTENTS_CLASS = "table-of-contents"
+GIST_CLASS = "gist-files"
+"""These two mark what a script drew, and so is not among the author's own words."""
+
+_LIST_CLASSES: dict[Role | None, str] = {Role.FOOTNOTES: "footnotes", Role.CONTENTS: CONTENTS_CLASS}
+
 
 def write_blocks(document: Document, address_of: Callable[[str], FileAddress]) -> str:
     """The document must have been through the chain. It is only read."""
@@ -27,7 +33,7 @@ def _write(nodes: Iterable[Element], inline: InlineWriter) -> str:
 
 def _list(node: Element, inline: InlineWriter) -> str:
     start, marker = node.get("start"), node.get("type")
-    class_name = "footnotes" if role_of(node) is Role.FOOTNOTES else None
+    class_name = _LIST_CLASSES.get(role_of(node))
     attributes = {
         "start": start,
         "style": marker and f"list-style-type:{marker}",
@@ -59,6 +65,10 @@ def _box(node: Element, inline: InlineWriter) -> str:
     return styled_group(_write(node, inline), {**style_of(node), **PADDING})
 
 
+def _gist(node: Element, inline: InlineWriter) -> str:
+    return styled_group(_write(node, inline), {}, GIST_CLASS)
+
+
 def _columns(node: Element, inline: InlineWriter) -> str:
     """They were a table's row, so on a phone too they stay in line with the rows around them."""
     html = tag("div", _write(node, inline), {"class": "wp-block-columns is-not-stacked-on-mobile"})
@@ -73,7 +83,7 @@ WRITERS: dict[object, Callable[[Element, InlineWriter], str]] = {
     "p": text_blocks.paragraph,
     **dict.fromkeys(HEADINGS, text_blocks.heading),
     "hr": text_blocks.separator,
-    **dict.fromkeys((*LISTS, Role.FOOTNOTES), _list),
+    **dict.fromkeys((*LISTS, Role.FOOTNOTES, Role.CONTENTS), _list),
     "li": _list_item,
     "blockquote": partial(_plain_container, "quote", "blockquote"),
     "details": _details,
@@ -88,6 +98,7 @@ WRITERS: dict[object, Callable[[Element, InlineWriter], str]] = {
     Role.FILE: media_blocks.file,
     **dict.fromkeys((Role.FRAME, Role.ORIGINAL), text_blocks.custom_html),
     Role.GALLERY: media_blocks.gallery,
+    Role.GIST: _gist,
     Role.GROUP: partial(_plain_container, "group", "div"),
     Role.IMAGE: media_blocks.image,
     Role.PLAYER: media_blocks.player,

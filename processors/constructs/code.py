@@ -132,13 +132,21 @@ def _replace_with_code(document: Document, node: Element, parts: list[Element]) 
     text = "\n".join(_code_text(part).removesuffix("\n") for part in parts)
     if node.tag == "script":
         text = text.strip().removeprefix("<![CDATA[").removesuffix("]]>")
+    code = code_block(text, language)
+    replace(node, *([code] if code.text else []), *media)
+
+
+def code_block(text: str, language: str) -> Element:
+    """Without the blank lines at either end."""
     lines = text.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "").split("\n")
     filled = [index for index, line in enumerate(lines) if line.strip()]
-    if not filled:
-        replace(node, *media)
-        return
-    code = make("pre", "\n".join(lines[filled[0] : filled[-1] + 1]), role=Role.CODE, detail=language)
-    replace(node, code, *media)
+    kept = lines[filled[0] : filled[-1] + 1] if filled else []
+    return make("pre", "\n".join(kept), role=Role.CODE, detail=language_class(language))
+
+
+def language_class(language: str) -> str:
+    name = language.lower().replace("++", "pp").replace("#", "sharp")
+    return re.sub(r"[^a-z0-9]+", "-", name).strip("-")
 
 
 def _code_text(node: Element) -> str:
@@ -175,5 +183,4 @@ def _language(node: Element) -> str:
     if node.get("name") == "code" or "syntaxhighlighter" in classes(node):
         words = [word for word in classes(node) if word not in ("syntaxhighlighter", "nogutter", "collapsed")]
         names += [word.partition(":")[0] for word in words[-1:]]
-    name = next(filter(None, names), "").lower().replace("++", "pp").replace("#", "sharp")
-    return re.sub(r"[^a-z0-9]+", "-", name).strip("-")
+    return next(filter(None, names), "")

@@ -43,7 +43,6 @@ KAKAO_MAP = NoteKind(
 )
 
 _KAKAO_VIDEO_HOSTS = ("tv.kakao.com", "play-tv.kakao.com", "kakaotv.daum.net", "videofarm.daum.net")
-_GIST = re.compile(r"(https?://gist\.github\.com/[\w/-]+)\.js\b")
 _MEDIA_FILE = re.compile(r"\.(?:(?P<audio>mp3|m4a|wav|ogg|wma)|mp4|webm|mov|wmv)$", re.I)
 _QUOTED_POSTS = ("twitter-tweet", "twitter-video", "tiktok-embed", "reddit-embed-bq", "bluesky-embed")
 
@@ -56,9 +55,6 @@ class EmbedProcessor:
         root = document.root
         for node in still_within(root, filter(_is_player, root.iter("object", "embed", "iframe", "figure"))):
             self._convert_player(document, node)
-        for script in list(root.iter("script")):
-            if gist := _GIST.match(urls.tidy(script.get("src", ""))):
-                replace(script, _link(document, gist[1]))
         for node in with_class(root, *_QUOTED_POSTS):
             _convert_quoted_post(node)
         for node in with_class(root, "instagram-media"):

@@ -18,7 +18,7 @@ from processors.flow.tables import convert_table
 from processors.marks import ALIGN, FLUSH_RIGHT, Role
 
 FOLD_LABEL = "더보기"
-_FINISHED = frozenset((Role.CODE, Role.CARD, Role.ORIGINAL, Role.FRAME, Role.FILE))
+_FINISHED = frozenset((Role.CODE, Role.CARD, Role.ORIGINAL, Role.FRAME, Role.FILE, Role.GIST, Role.CONTENTS))
 _CAPTIONED = frozenset((Role.IMAGE, Role.GALLERY, Role.EMBED, Role.PLAYER))
 
 

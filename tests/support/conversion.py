@@ -47,11 +47,22 @@ class Converted:
 
 
 def convert(
-    body, *, fetch=None, take_file=take_from_backup, addresses=ADDRESSES, address_of=uploaded, **options
+    body,
+    *,
+    fetch=None,
+    fetch_gist=None,
+    take_file=take_from_backup,
+    addresses=ADDRESSES,
+    address_of=uploaded,
+    **options,
 ):
     document = parse(7, body)
     for processor in build_chain(
-        take_file=take_file, fetch_metadata=fetch, addresses=addresses, options=ChainOptions(**options)
+        take_file=take_file,
+        fetch_metadata=fetch,
+        fetch_gist=fetch_gist,
+        addresses=addresses,
+        options=ChainOptions(**options),
     ):
         processor(document)
     return Converted(document, write_blocks(document, address_of))

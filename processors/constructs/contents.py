@@ -1,0 +1,100 @@
+"""A skin's script filled an empty element with a table of contents. It becomes a list of linked headings."""
+
+import re
+from collections import Counter
+from urllib.parse import unquote
+
+from processors.document import Document
+from processors.dom.query import HEADINGS, LISTS, Element, role_of, select, text_of
+from processors.dom.tree import make, remove
+from processors.marks import DETAIL, Role
+
+_HOLDERS = (*LISTS, "div", "nav", "aside")
+_NAME = re.compile(r"(?<![a-z])(?:toc(?:bot|list|box|wrap|container)?|table.?of.?contents?)(?![a-z])")
+_ITS_TRIMMINGS = re.compile("title|head|label|toggle|icon|btn|button")
+_LABEL = re.compile(r"\W*(?:(?:목\s*차|차\s*례|(?:table of )?contents?|index|toc)\W*){1,2}", re.I)
+_USUAL_LEVELS = "h2,h3,h4"
+
+
+def mark_contents(document: Document) -> None:
+    """Only the first such place, as with the skins' scripts."""
+    frame = next((node for node in document.root.iter(*_HOLDERS) if _awaits_contents(node)), None)
+    if frame is None:
+        return
+    levels = frame.xpath("string(descendant-or-self::*/@data-toc-headings)") or _USUAL_LEVELS
+    # The editor may have dropped the empty list from beneath its label.
+    if (place := next((node for node in frame.iter(*LISTS) if not text_of(node)), frame)).tag in LISTS:
+        place.tag, place[:] = "div", []
+    place.append(make("div", role=Role.CONTENTS, detail=levels))
+
+
+def fill_contents(document: Document) -> None:
+    root = document.root
+    for place in [node for node in root.iter("div") if role_of(node) is Role.CONTENTS]:
+        headings = _headings(root, place.attrib.pop(DETAIL))
+        if not headings or _has_handwritten_contents(root, headings):
+            remove(place)
+            continue
+        _give_anchors(document, headings)
+        place.tag = "ul"
+        _list(place, headings)
+
+
+def _awaits_contents(node: Element) -> bool:
+    if not _is_named_for_contents(node) or next(node.iter("img", "iframe"), None) is not None:
+        return False
+    text = text_of(node)
+    if node.tag in LISTS:
+        return not text
+    is_part_of_a_written_one = any(
+        frame.find(".//a") is not None or frame.find(".//li") is not None
+        for frame in filter(_is_named_for_contents, node.iterancestors())
+    )
+    return (not text or bool(_LABEL.fullmatch(text[:100]))) and not is_part_of_a_written_one
+
+
+def _is_named_for_contents(node: Element) -> bool:
+    names = f"{node.get('id', '')} {node.get('class', '')}".lower()
+    return "data-toc" in node.attrib or bool(_NAME.search(names) and not _ITS_TRIMMINGS.search(names))
+
+
+def _headings(root: Element, levels: str) -> list[Element]:
+    titled = [node for node in root.iter(*HEADINGS) if (text := _title(node)) and not _LABEL.fullmatch(text)]
+    return [node for node in titled if str(node.tag) in levels.lower()] or titled
+
+
+def _title(heading: Element) -> str:
+    """Without the numbers of footnotes."""
+    parts = heading.xpath("descendant::text()[not(parent::sup/parent::a)] | descendant::br")
+    return " ".join("".join(part if isinstance(part, str) else " " for part in parts).split())
+
+
+def _has_handwritten_contents(root: Element, headings: list[Element]) -> bool:
+    """Then the empty element was only an anchor or a frame for it."""
+    targets = {unquote(link.get("href", "")[1:]) for link in select(root, ".//a[starts-with(@href, '#')]")}
+    return sum(heading.get("id") in targets for heading in headings) > len(headings) / 2
+
+
+def _give_anchors(document: Document, headings: list[Element]) -> None:
+    uses: Counter[str | None] = Counter(document.root.xpath("descendant::*/@id"))
+    for count, heading in enumerate(headings, 1):
+        if uses[heading.get("id")] != 1:
+            # An archive page shows several posts, so the id holds the post's number.
+            heading.set("id", f"toc-{document.number}-{count}")
+
+
+def _list(top: Element, headings: list[Element]) -> None:
+    open_items: list[tuple[str, Element]] = []
+    for heading in headings:
+        level = str(heading.tag)
+        while open_items and open_items[-1][0] >= level:
+            open_items.pop()
+        item = make("li", make("a", _title(heading), href=f"#{heading.get('id')}"))
+        (_sublist(open_items[-1][1]) if open_items else top).append(item)
+        open_items.append((level, item))
+
+
+def _sublist(item: Element) -> Element:
+    if item[-1].tag != "ul":
+        item.append(make("ul"))
+    return item[-1]
