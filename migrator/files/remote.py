@@ -6,6 +6,7 @@ import hashlib
 import re
 import sqlite3
 from collections import Counter
+from collections.abc import Callable
 from datetime import UTC, datetime
 from email.message import Message
 from pathlib import Path
@@ -41,15 +42,21 @@ TOO_LARGE = NoteKind("FileTooLarge", "{url} is larger than 1 GB.")
 
 
 class RemoteFiles:
-    """Without a client, only what an earlier run downloaded is found."""
+    """Without a client, only what an earlier run downloaded is found. `choice` does not bind `own_host`."""
 
     def __init__(
-        self, db: sqlite3.Connection, folder: Path, client: WebClient | None, choice: RemotePictures
+        self,
+        db: sqlite3.Connection,
+        folder: Path,
+        client: WebClient | None,
+        choice: RemotePictures,
+        own_host: str = "",
     ) -> None:
         self._db = db
         self._folder = folder
         self._client = client
         self._choice = choice
+        self._own_host = own_host
         self._failures: dict[tuple[str, bool], Note] = {}
         self._timeouts = Counter[str]()
 
@@ -57,7 +64,7 @@ class RemoteFiles:
         """None if the file is not to be fetched; a note if it could not be."""
         is_media = embedded or cover
         any_host = cover or (embedded and self._choice is RemotePictures.ALL)
-        addresses = _addresses(url, any_host) if self._choice is not RemotePictures.NONE else []
+        addresses = _addresses(url, lambda address: self._may_fetch(address, any_host))
         if not addresses:
             return None
         key = _unsigned(addresses[0])
@@ -67,12 +74,18 @@ class RemoteFiles:
         if self._client is None:
             return None
         for address in addresses:
-            if (address, is_media) not in self._failures:
-                failure = self._fetch(self._client, address, key, is_media)
-                if failure is None:
-                    return self._cached(key)
+            failure = self._failures.get((address, is_media)) or self._fetch(
+                self._client, address, key, is_media
+            )
+            if failure is None:
+                return self._cached(key)
+            if not self._client.hosts.barred_for(address):  # a bar may end
                 self._failures[address, is_media] = failure
-        return NOT_FETCHED(reason=self._failures[addresses[-1], is_media])
+        return NOT_FETCHED(reason=failure)
+
+    def _may_fetch(self, address: str, any_host: bool) -> bool:
+        is_chosen = self._choice is not RemotePictures.NONE and (any_host or is_kakao_file(address))
+        return is_chosen or urlsplit(address).netloc == self._own_host
 
     def _path(self, key: str) -> Path:
         return self._folder / hashlib.sha256(key.encode()).hexdigest()[:32]
@@ -131,16 +144,16 @@ class RemoteFiles:
         return reply
 
 
-def _addresses(url: str, any_host: bool) -> list[str]:
+def _addresses(url: str, may_fetch: Callable[[str], bool]) -> list[str]:
     """Where to ask, from the full-size original down to the address as it was given."""
     try:
         given = web_address(f"https:{url}" if url.startswith("//") else url)
         original = web_address(original_of(given))
     except FetchError:
         return []
-    if not (any_host or is_kakao_file(given)):
+    if not may_fetch(given):
         return []
-    if not (any_host or is_kakao_file(original)):
+    if not may_fetch(original):
         return [given]
     parts = urlsplit(original)
     is_scaled = is_kakao_file(original) and parts.path.startswith(("/cfile/", "/image/")) and not parts.query

@@ -29,17 +29,21 @@ class BlogClient:
         self._waited_for: set[str] = set()
 
     def get(self, path: str, max_bytes: int = MAX_PAGE_BYTES) -> Reply:
-        """Sits out a short bar, once for each path. Raises BarredError, or FetchError for no answer."""
+        """Raises BarredError, or FetchError when there is no answer or the server fails."""
         while True:
             try:
                 return self._get(self.address + path, max_bytes)
             except RateLimitedError as refusal:
-                wait = self._client.hosts.barred_for(refusal.url)
-                if wait > _SHORT_WAIT_SECONDS or path in self._waited_for:
-                    self._client.hosts.bar(refusal.url, wait := max(wait, _SHORT_WAIT_SECONDS))
-                    raise BarredError(wait) from None
-                self._waited_for.add(path)
-                pause(wait, self._client.cancelled)
+                self.sit_out_bar(refusal.url, path)
+
+    def sit_out_bar(self, url: str, wanted: str) -> None:
+        """Waits for a short bar to end, once for each thing that is wanted. Else raises BarredError."""
+        wait = self._client.hosts.barred_for(url)
+        if wait > _SHORT_WAIT_SECONDS or wanted in self._waited_for:
+            self._client.hosts.bar(url, wait := max(wait, _SHORT_WAIT_SECONDS))
+            raise BarredError(wait)
+        self._waited_for.add(wanted)
+        pause(wait, self._client.cancelled)
 
     def _get(self, url: str, max_bytes: int) -> Reply:
         sent = {"Referer": f"{self.address}/"}
