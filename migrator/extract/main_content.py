@@ -1,6 +1,7 @@
 """Finds a page's title, language and main content."""
 
 import logging
+from copy import deepcopy
 from dataclasses import dataclass
 
 import requests  # noqa: F401  (first, as it silences the warning that trafilatura would cause about SOCKS)
@@ -14,6 +15,7 @@ from migrator.extract.language import detect_language
 from migrator.extract.preparation import prepare
 from migrator.web.html import WebPage
 from processors.characters import one_line
+from processors.dom.query import Element
 
 logging.getLogger("trafilatura").addHandler(logging.NullHandler())
 
@@ -28,7 +30,6 @@ _SURELY_AN_ARTICLE = 1000
 _SAMPLE_LETTERS = 5000
 _LANGUAGES = (
     "/html/@lang",
-    "/html/@*[name()='xml:lang']",
     "//meta[translate(@http-equiv, 'CL', 'cl')='content-language']/@content",
     "//meta[@property='og:locale']/@content",
 )
@@ -42,8 +43,7 @@ class MainContent:
 
 
 def find_main_content(page: WebPage) -> MainContent:
-    """Changes the page's tree."""
-    prepare(tree := page.tree)
+    prepare(tree := _as_html_elements(page.tree))
     headings = (one_line(heading.text_content()) for heading in tree.iter("h1"))
     titles = (*page.meta.get("og:title", ()), page.title, *page.meta.get("twitter:title", ()), *headings)
     declared = _first(tree, _LANGUAGES) or one_line(page.reply.headers.get("Content-Language", ""))
@@ -57,6 +57,13 @@ def find_main_content(page: WebPage) -> MainContent:
         or detect_language(prose[:_SAMPLE_LETTERS]),
         blocks=blocks,
     )
+
+
+def _as_html_elements(root: Element) -> html.HtmlElement:
+    """A copy whose elements are of lxml.html's class, as trafilatura expects."""
+    copy = html.Element("html", root.attrib)
+    copy.extend(deepcopy(root))
+    return copy
 
 
 def _article_blocks(tree: html.HtmlElement, *, fast: bool) -> tuple[Block, ...]:

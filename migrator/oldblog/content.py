@@ -2,22 +2,24 @@
 
 import re
 import unicodedata
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Self
 
-from bs4 import BeautifulSoup, UnusualUsageWarning
+from bs4 import BeautifulSoup, ParserRejectedMarkup
 from bs4.element import NavigableString, PageElement, Tag
+from lxml import etree
+
+from processors.dom.parsing import TooDeepError, parse_page
 
 _NOT_TEXT = ("script", "style", "template", "noscript")
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 # Tistory draws these itself, and need not draw them in a backup as it does on a page.
 _FURNITURE = (
     ".btn-toggle-moreless, .txt_fold, .fileblock .size, .imageslideblock .btn, .imageslideblock .mark, "
-    ".imageslideblock button, .og-image"
+    ".imageslideblock button, .og-image, .revenue_unit_wrap"
 )
 _OLD_CODES = re.compile(r"\[##_.{0,2000}?_##\]|\[#M_.{0,200}?\|.{0,200}?\||_M#\]|\[/?footnote\]", re.DOTALL)
 _SKIN_PICTURE = re.compile(r"/(tistory_admin|skin|static)/")
@@ -26,9 +28,6 @@ _SKIN_PICTURE = re.compile(r"/(tistory_admin|skin|static)/")
 _UPLOAD_BOX = re.compile(r"image(grid|slide)?block")
 _UPLOAD_ATTRIBUTES = ("filename", "filemime", "data-origin-width")
 _PLAYERS = ("iframe", "video", "audio", "embed", "object")
-
-# Advice for programmers, which a page that looks like XML or like an address would print to the user.
-warnings.filterwarnings("ignore", category=UnusualUsageWarning)
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,20 @@ class Content:
 
 
 def soup_of(markup: str) -> BeautifulSoup:
-    return BeautifulSoup(markup, "lxml")
+    """From the tree that a browser would build, since Beautiful Soup's parsers differ between systems."""
+    try:
+        root = parse_page(markup)
+    except TooDeepError as error:
+        raise ParserRejectedMarkup(error) from error
+    soup = BeautifulSoup("", "html.parser")
+    for event, node in etree.iterwalk(root, ("start", "end")):
+        if event == "start":
+            soup.handle_starttag(str(node.tag), None, None, dict(node.attrib))
+        else:
+            soup.handle_endtag(str(node.tag))
+        if text := node.text if event == "start" else node.tail:
+            soup.handle_data(text)
+    return soup
 
 
 def letters(text: str) -> str:

@@ -5,19 +5,23 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from lxml import etree, html
 from w3lib.encoding import html_to_unicode
 
+from migrator.web.errors import ParseError
 from migrator.web.reply import Reply
-from processors.characters import one_line, xml_safe
+from processors.characters import one_line
+from processors.dom.parsing import TooDeepError, parse_page
+from processors.dom.query import Element
 
 _CLOSED_ONLY_IN_XML = re.compile(r"<(script|style|title|iframe|textarea)\b([^<>]*)/>")
+# Trackers put one in the head, from where the parser, which runs no script, would move it into the body.
+_FRAME_WITHOUT_SCRIPTS = re.compile(r"<noscript>\s*<iframe\b[^<]*</iframe>", re.I)
 _SHOWN = "not(ancestor::script or ancestor::style or ancestor::noscript or ancestor::template)"
 _IN_A_FRAME = "ancestor::iframe or ancestor::noframes or ancestor::title"
 
 
 def decoded_text(reply: Reply) -> str:
-    text = xml_safe(html_to_unicode(reply.headers.get("Content-Type"), reply.body, url=reply.url)[1])
+    text = html_to_unicode(reply.headers.get("Content-Type"), reply.body, url=reply.url)[1]
     return _CLOSED_ONLY_IN_XML.sub(r"<\1\2></\1>", text) if reply.media_type.endswith("xml") else text
 
 
@@ -30,12 +34,11 @@ class WebPage:
         return self.reply.url
 
     @cached_property
-    def tree(self) -> html.HtmlElement:
-        parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    def tree(self) -> Element:
         try:
-            return html.document_fromstring(decoded_text(self.reply).encode(), parser)
-        except etree.ParserError:  # nothing but space or comments
-            return html.Element("html")
+            return parse_page(_FRAME_WITHOUT_SCRIPTS.sub("<noscript>", decoded_text(self.reply)))
+        except TooDeepError as error:
+            raise ParseError(self.url, self.reply.status) from error
 
     @cached_property
     def meta(self) -> dict[str, list[str]]:
@@ -52,7 +55,7 @@ class WebPage:
     def title(self) -> str:
         """A drawing has titles of its own, such as "Close"."""
         titles = self.tree.xpath("//title[not(ancestor::svg)]")
-        return next(filter(None, (one_line(title.text_content()) for title in titles)), "")
+        return next(filter(None, (one_line("".join(title.itertext())) for title in titles)), "")
 
     @cached_property
     def text_length(self) -> int:
