@@ -7,7 +7,6 @@ from typer import Context, Option
 from migrator.cli import options
 from migrator.cli.output import say
 from migrator.config.loading import require_online
-from migrator.errors import UserError
 from migrator.i18n import N_, _
 
 HELP = N_(
@@ -29,15 +28,12 @@ def serve(
     config: options.Config = None,
     lang: options.Lang = None,
 ) -> None:
-    from migrator.extract.server import listen
+    from migrator.extract.server import THREADS, create_app
     from migrator.web.client import WebClient
+    from migrator.web.local_server import listen
 
     settings = options.read_settings(context)
     require_online(settings)
-    try:
-        server, address = listen(WebClient.from_settings(settings), port)
-    except OSError as error:
-        message = _("Port {port} is in use or not allowed; choose another with --port.")
-        raise UserError(message.format(port=port)) from error
+    server, address = listen(create_app(WebClient.from_settings(settings)), port, threads=THREADS)
     say(_("Open {address} in your browser. Press Ctrl+C to stop.").format(address=address))
     server.run()

@@ -1,11 +1,8 @@
 """`POST /api/extract` and a page with a form, for this computer alone."""
 
-import socket
 from itertools import groupby
-from urllib.parse import urlsplit
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
-from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
 from werkzeug.exceptions import BadRequest, InternalServerError, RequestEntityTooLarge
 
 from migrator.extract.extraction import STRUCK, Article, Block, ErrorCode, Extraction, Failure
@@ -13,10 +10,9 @@ from migrator.extract.extractor import extract_article
 from migrator.extract.formats import as_json, as_markdown, message_of, titled_blocks
 from migrator.i18n import _, current_language, ngettext
 from migrator.web.client import WebClient
+from migrator.web.local_server import is_from_another_site
 
-HOST = "127.0.0.1"
-_OWN_NAMES = (HOST, "localhost")
-_THREADS = 128  # each mostly waits for another server
+THREADS = 128  # each mostly waits for another server
 _MAX_REQUEST_BYTES = 64 * 1024
 _HTTP_STATUS = {
     ErrorCode.INVALID_URL: 400,
@@ -38,20 +34,6 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",  # under no-referrer the form's own Origin would be "null"
     "Cache-Control": "private, no-cache",  # under no-store, Back would ask to send the form again
 }
-
-
-def listen(client: WebClient, port: int) -> tuple[BaseWSGIServer | MultiSocketServer, str]:
-    """A server that already listens, and its address. Port 0 takes any free one."""
-    # Bound here, because on Windows waitress's own socket would share a port that is in use.
-    listener = socket.create_server((HOST, port))
-    server = create_server(
-        create_app(client),
-        sockets=[listener],
-        threads=_THREADS,
-        connection_limit=2 * _THREADS,
-        max_request_body_size=16 * 2**20,
-    )
-    return server, f"http://{HOST}:{listener.getsockname()[1]}"
 
 
 def create_app(client: WebClient) -> Flask:
@@ -91,14 +73,7 @@ def _requested_url() -> str:
 
 
 def _refuse_other_sites() -> Response | None:
-    """Host stops a name that was pointed at this computer; Origin stops another site's script or form."""
-    own_origin = f"http://{request.host}"
-    if (
-        urlsplit(own_origin).hostname in _OWN_NAMES
-        and request.headers.get("Origin", own_origin) == own_origin
-    ):
-        return None
-    return _refusal(ErrorCode.FOREIGN_ORIGIN)
+    return _refusal(ErrorCode.FOREIGN_ORIGIN) if is_from_another_site() else None
 
 
 def _add_headers(response: Response) -> Response:
