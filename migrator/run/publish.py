@@ -1,29 +1,37 @@
 """Makes migrated drafts public, with their original dates."""
 
+from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from migrator.config.selection import Selection
 from migrator.config.settings import Settings
 from migrator.i18n import _
 from migrator.inputs import stored_answers
-from migrator.model import Status, Visibility
+from migrator.model import KOREAN_TIME, Status, Visibility
 from migrator.run.changes import make_changes, open_migrated_posts, table_of_posts
 from migrator.run.consent import require_consent, warn_of_pings
 from migrator.run.front_end import FrontEnd
+from migrator.site.inventory import Inventory, Migrated
 from migrator.site.publication import Publication, choose
 from migrator.site.status import set_status
 from migrator.wording import listed
+from migrator.workspace import Workspace
 
 _NUMBERS_SHOWN = 8
+
+
+class Draft(NamedTuple):
+    number: int
+    title: str
+    date: datetime
+    wordpress_id: int
 
 
 def publish(settings: Settings, wanted: Selection, excepted: Selection, front: FrontEnd) -> bool:
     """An empty `wanted` means every draft. Returns whether the site did all that it was asked to."""
     with open_migrated_posts(settings, front) as (site, workspace, inventory, copies):
-        present = inventory.best_copies(copy for copy in copies if not copy.is_trashed)
-        answers = stored_answers(workspace.db, copies[0].marker.blog if copies else "")
-        publication = choose(present, answers, wanted, excepted)
-
+        publication = _choose_among(copies, inventory, workspace, wanted, excepted)
         _tell_publication(publication, front)
         if not publication.chosen:
             return True
@@ -37,6 +45,24 @@ def publish(settings: Settings, wanted: Selection, excepted: Selection, front: F
         refused = make_changes([changes], _("Publishing"), settings.workers, front)
     front.tell(_("Posts published: {count}.").format(count=len(changes) - refused))
     return not refused
+
+
+def publishable_drafts(settings: Settings, front: FrontEnd) -> list[Draft]:
+    """Those that publishing every draft would make public. Nothing is changed."""
+    with open_migrated_posts(settings, front) as (_site, workspace, inventory, copies):
+        publication = _choose_among(copies, inventory, workspace, Selection(), Selection())
+    drafts = (each.copy for each in publication.chosen)
+    return [
+        Draft(it.marker.post, it.title, it.post.date.astimezone(KOREAN_TIME), it.post.id) for it in drafts
+    ]
+
+
+def _choose_among(
+    copies: list[Migrated], inventory: Inventory, workspace: Workspace, wanted: Selection, excepted: Selection
+) -> Publication:
+    present = inventory.best_copies(copy for copy in copies if not copy.is_trashed)
+    answers = stored_answers(workspace.db, copies[0].marker.blog if copies else "")
+    return choose(present, answers, wanted, excepted)
 
 
 def _tell_publication(publication: Publication, front: FrontEnd) -> None:
