@@ -12,6 +12,7 @@ from processors.constructs.contents import fill_contents, mark_contents
 from processors.constructs.coupang import frame_coupang_widgets
 from processors.constructs.default_language import DefaultLanguage
 from processors.constructs.diagrams import keep_diagram_sources
+from processors.constructs.drawings import keep_words_of_drawings
 from processors.constructs.embeds import FRAME_HOSTS, EmbedProcessor
 from processors.constructs.folds import convert_folds
 from processors.constructs.footnotes import link_footnotes
@@ -26,6 +27,7 @@ from processors.constructs.old_links import LinkProcessor
 from processors.constructs.own_rules import MarkUnwanted, RemoveLines, ReplaceText, remove_elements
 from processors.constructs.pictures import convert_pictures
 from processors.constructs.scripts import remove_scripts
+from processors.constructs.style_sheets import apply_style_sheets
 from processors.constructs.travelling_files import FileProcessor
 from processors.document import Document
 from processors.flow.buttons import form_buttons
@@ -63,6 +65,7 @@ def build_chain(
     affiliate_hosts = (*AFFILIATE_HOSTS, *options.extra_affiliate_hosts)
     set_code_apart: list[Processor] = [
         *_if(options.remove_elements, MarkUnwanted(options.remove_elements)),  # only marks
+        apply_style_sheets,  # every later step reads only an element's own style
         keep_diagram_sources,
         extract_code,  # so that no later step takes what code says for a construct
         restore_formulas,  # reads their source from scripts and hidden parts, which go below
@@ -78,10 +81,11 @@ def build_chain(
         frame_coupang_widgets,  # before they are taken for ads
         remove_ads,  # before their scripts and frames get notes of their own
         remove_slide_controls,  # shows the hidden slides
-        remove_hidden,
+        remove_hidden,  # while the scripts that could show a part are still there
         GistProcessor(fetch_gist),
         EmbedProcessor((*FRAME_HOSTS, *options.extra_frame_hosts)),  # some players are scripts
         remove_scripts,
+        keep_words_of_drawings,
         remove_leftovers,
         *_if(options.remove_lines, RemoveLines(options.remove_lines)),  # only visible text is left
         *_if(options.replace_text, ReplaceText(dict(options.replace_text))),  # lines were named unchanged

@@ -1,24 +1,23 @@
 """Code in all its disguises becomes a `pre` that holds only text."""
 
 import re
-from itertools import islice
 
+from processors.constructs import highlighters
+from processors.constructs.hidden import hidden_by, remove_hidden_within
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.css import style_of
 from processors.dom.query import (
-    BLANKS,
     Element,
     classes,
     is_within,
     raw_text,
     role_of,
-    select,
     still_within,
     text_of,
     with_class,
 )
-from processors.dom.tree import make, reduce_to_text, remove, replace
+from processors.dom.tree import copy_attributes, make, reduce_to_text, remove, replace
 from processors.marks import Role
 from processors.notes import NoteKind
 
@@ -28,23 +27,8 @@ LINK_IN_CODE = NoteKind(
     needs_review=False,
 )
 
-# Each highlighter's frame, and the class of the part of it that is code rather than numbers or a toolbar.
-_HIGHLIGHTERS = {
-    "syntaxhighlighter": "code",
-    "crayon-syntax": "crayon-pre",
-    "urvanov-syntax-highlighter-syntax": "crayon-pre",
-    "highlighttable": "code",
-    "rouge-table": "rouge-code",
-    "hljs-ln": "hljs-ln-code",
-    "js-file-line-container": "blob-code",
-    "dp-highlighter": "",
-    "se-code-source": "",
-    "se_code": "",
-}
-_FURNITURE = ("line-numbers-rows", "linenos", "lineno", "hljs-ln-numbers", "bar", "toolbar")
 _LANGUAGE = re.compile(r"(?:\blang(?:uage)?-|\bbrush\s*:\s*|\bhighlight-source-)([\w+#-]+)", re.I)
 _MONOSPACE = re.compile("mono|consolas|menlo|monaco|courier|coding|fira code")
-_TOOLBAR_LENGTH = 30
 _ROWS = ("div", "p", "li", "tr", "pre")
 # Non-characters, which Unicode reserves for such use.
 _ROW_EDGE, _BREAK = "\ufdd0", "\ufdd1"
@@ -53,70 +37,51 @@ _ROW_EDGE, _BREAK = "\ufdd0", "\ufdd1"
 def extract_code(document: Document) -> None:
     root = document.root
     for table in reversed(list(root.iter("table"))):
-        if _is_color_scripter(table):
-            _replace_with_code(document, table, _color_scripter_parts(table))
-        elif (code := _beside_line_numbers(table)) is not None:
-            _replace_with_code(document, table, [code])
-    for frame in still_within(root, with_class(root, *_HIGHLIGHTERS)):
-        name = next(name for name in classes(frame) if name in _HIGHLIGHTERS)
-        _replace_with_code(document, frame, with_class(frame, _HIGHLIGHTERS[name]) or [frame])
+        if (parts := highlighters.table_parts(table)) is not None:
+            _replace_with_code(document, table, parts)
+    for frame in still_within(root, with_class(root, *highlighters.FRAMES)):
+        _convert_frame(document, frame)
     for node in list(root.iter("pre", "xmp", "listing", "textarea", "script", "div", "code")):
         if _is_code(node) and is_within(node, root):
-            _replace_with_code(document, node, [_without_toolbar(node)])
+            remove_hidden_within(document, node)
+            _replace_with_code(document, node, [highlighters.below_toolbar(node, _language(node))])
 
 
-def _is_color_scripter(table: Element) -> bool:
-    if "colorscripter-code-table" in classes(table):
-        return True
-    # Its early tables have no class, only the credit.
-    credit = "(tr | */tr)/td/a[contains(@href, 'colorscripter.com')]"
-    return bool(select(table, f"self::*[{credit}][.//div[contains(@style, 'white-space')]]"))
+def _convert_frame(document: Document, frame: Element) -> None:
+    """Words beside the code, such as a file's name, stay around it."""
+    parts = highlighters.frame_parts(frame)
+    if _count_letters(frame) <= sum(map(_count_letters, parts)):
+        _replace_with_code(document, frame, parts)
+        return
+    holder = copy_attributes(frame, make("div"), "class", "data-language", "data-lang")
+    parts[0].addprevious(holder)
+    holder.extend([make("div", part) for part in parts])
+    _replace_with_code(document, holder, list(holder))
+    for part in list(frame.iter("table", "tbody", "tr", "td", "caption")):
+        if part.tag == "td" and not _count_letters(part):
+            reduce_to_text(part)
+        part.tag = "div"
 
 
-def _color_scripter_parts(table: Element) -> list[Element]:
-    for link in list(table.iter("a")):
-        if "colorscripter.com" in link.get("href", ""):
-            remove(link)
-    cells = [(cell, raw_text(cell).strip(BLANKS)) for cell in select(table, "(tr | */tr)/td")]
-    return [cell for cell, text in cells if text and not _is_gutter(cell, text)]
-
-
-def _is_gutter(cell: Element, text: str) -> bool:
-    is_first_of_several = cell.getprevious() is None and cell.getnext() is not None
-    numbers_only = is_first_of_several and "".join(text.split()).isdigit()
-    return numbers_only and not select(cell, "(.//div[contains(@style, 'white-space')])[1]")
-
-
-def _beside_line_numbers(table: Element) -> Element | None:
-    """The `pre` of any highlighter's table whose only other cell counts its lines."""
-    if (code := table.find(".//td[2]//pre")) is None:
-        return None
-    cells = list(islice(table.iter("td", "th"), 3))
-    numbers = " ".join(map(str, cells[0].itertext())).split()
-    counts = len(cells) == 2 and numbers and numbers == [str(n) for n in range(1, len(numbers) + 1)]
-    return code if counts and text_of(code) == text_of(cells[1]) else None
+def _count_letters(node: Element) -> int:
+    return sum(map(str.isalpha, raw_text(node)))
 
 
 def _is_code(node: Element) -> bool:
     if node.tag == "div":  # pasted from a programmer's editor
         style = style_of(node)
-        is_monospace = style.get("white-space") == "pre" and _MONOSPACE.search(style.get("font-family", ""))
-        return bool(is_monospace) and node.find(".//pre") is None
+        space = style.get("white-space")
+        keeps_lines = space == "pre" or (space == "pre-wrap" and "\n" in raw_text(node).strip())
+        return (
+            bool(keeps_lines and _MONOSPACE.search(style.get("font-family", "")))
+            and node.find(".//pre") is None
+        )
     if node.tag == "code":  # pasted without its `pre`
         is_highlighted = "hljs" in classes(node) or _LANGUAGE.search(node.get("class", ""))
         return bool(is_highlighted) and "\n" in raw_text(node).strip()
     if node.tag == "script":
         return node.get("type") == "syntaxhighlighter"
-    # A highlighter hides the source beside what it has drawn from it.
-    return role_of(node) is None and style_of(node).get("display") != "none"
-
-
-def _without_toolbar(node: Element) -> Element:
-    """Chat services put the language's name and a copy button inside the `pre`, above the `code`."""
-    for code in select(node, "self::pre/div//code")[:1]:
-        if len(text_of(node)) - len(text_of(code)) <= _TOOLBAR_LENGTH:
-            return code
-    return node
+    return role_of(node) is None
 
 
 def _replace_with_code(document: Document, node: Element, parts: list[Element]) -> None:
@@ -133,6 +98,8 @@ def _replace_with_code(document: Document, node: Element, parts: list[Element]) 
     if node.tag == "script":
         text = text.strip().removeprefix("<![CDATA[").removesuffix("]]>")
     code = code_block(text, language)
+    if "display" in hidden_by(node):  # whether it stays is decided with all else that is hidden
+        copy_attributes(node, code, "id", "class").set("style", "display:none")
     replace(node, *([code] if code.text else []), *media)
 
 
@@ -151,7 +118,8 @@ def language_class(language: str) -> str:
 
 def _code_text(node: Element) -> str:
     """The lines that a browser shows."""
-    for each in [*with_class(node, *_FURNITURE), *node.iterdescendants("button", "style", "script")]:
+    highlighters.remove_furniture(node)
+    for each in list(node.iterdescendants("style", "script")):
         reduce_to_text(each)
     for line_break in node.iter("br"):
         line_break.text = _BREAK

@@ -3,14 +3,13 @@
 import re
 
 from processors.constructs.folds import fold, neighbour
+from processors.constructs.switches import HANDLERS, NEXT_ELEMENT
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.css import style_of
 from processors.dom.query import Element, has_content, text_of
 from processors.dom.tree import reduce_to_text
 
-_HANDLERS = "descendant-or-self::*/@*[name() = 'onclick' or starts-with(., 'javascript:')]"
-_NEXT_ELEMENT = re.compile(r"next(?:Element)?Sibling|\.next\(")
 _QUOTED_ID = re.compile(r"""['"]#?([\w-]+)(?=['"])""")
 
 
@@ -19,7 +18,7 @@ def convert_handmade_folds(document: Document) -> None:
     hidden = [node for node in root.iter("div") if style_of(node).get("display") == "none"]
     if not hidden:
         return
-    named_ids = set(_QUOTED_ID.findall(" ".join(root.xpath(f"{_HANDLERS} | .//script/text()"))))
+    named_ids = set(_QUOTED_ID.findall(" ".join(root.xpath(f"{HANDLERS} | .//script/text()"))))
     for content in filter(has_content, hidden):
         if (switch := _switch_before(content)) is not None:
             fold(content, text_of(switch))
@@ -32,8 +31,8 @@ def _switch_before(content: Element) -> Element | None:
     before = neighbour(content, preceding=True)
     if before is None or (before.tail or "").strip() or not _is_only_a_label(before):
         return None
-    script = " ".join(before.xpath(_HANDLERS))
-    return before if _NEXT_ELEMENT.search(script) or content.get("id") in _QUOTED_ID.findall(script) else None
+    script = " ".join(before.xpath(HANDLERS))
+    return before if NEXT_ELEMENT.search(script) or content.get("id") in _QUOTED_ID.findall(script) else None
 
 
 def _is_only_a_label(node: Element) -> bool:

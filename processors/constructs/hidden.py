@@ -1,8 +1,13 @@
-"""What no reader could see stays out, with a note."""
+"""What no reader could ever see stays out, with a note. Where that is in doubt, it stays in."""
 
+from functools import lru_cache
+
+from processors.constructs.switches import Switches
 from processors.document import Document
-from processors.dom.css import style_of
-from processors.dom.query import excerpt, is_within, select, text_of
+from processors.dom.colours import paints_text
+from processors.dom.concealment import INHERITED, hiding_properties
+from processors.dom.css import declarations, style_of
+from processors.dom.query import HEADINGS, Element, excerpt, still_within, text_of
 from processors.dom.tree import reduce_to_text
 from processors.notes import NoteKind
 
@@ -10,13 +15,58 @@ HIDDEN_REMOVED = NoteKind(
     "HiddenContentRemoved", "Content that was hidden from readers was removed: {text}", needs_review=False
 )
 
+_ONLY_HIDE_TEXT = {"font-size", "color", "text-indent"}
+_STYLED_BY_SKINS = ("p", "a", "li", "table", "blockquote", "pre", "font", "figure", *HEADINGS)
+
 
 def remove_hidden(document: Document) -> None:
-    root = document.root
-    styled = "descendant::*/@style[contains(., 'none') or contains(., 'NONE')]/.."
-    for node in select(root, f"descendant::*/@hidden/.. | {styled}"):
-        is_hidden = node.get("hidden") is not None or style_of(node).get("display") == "none"
-        if is_hidden and node.tag not in ("script", "style") and is_within(node, root):
-            if what := text_of(node) or " ".join(node.xpath("descendant-or-self::*/@src")):
-                document.note(HIDDEN_REMOVED(text=excerpt(what)))
-            reduce_to_text(node)
+    remove_hidden_within(document, document.root)
+
+
+def remove_hidden_within(document: Document, top: Element) -> None:
+    if hidden := [node for node in top.iterdescendants() if hidden_by(node) and node.tag != "script"]:
+        switches = Switches(top)
+        for node in still_within(top, hidden):
+            certain = {name for name in hidden_by(node) if not _may_be_overridden(node, name)}
+            if certain and not switches.may_show(node):
+                _remove(document, node, certain)
+
+
+def hidden_by(node: Element) -> tuple[str, ...]:
+    """The CSS properties that hide the element or its text."""
+    if node.get("hidden") not in (None, "until-found") and "display" not in style_of(node):
+        return ("display",)
+    return _hiding(node.get("style", ""))
+
+
+@lru_cache(maxsize=2048)
+def _hiding(style: str) -> tuple[str, ...]:
+    return tuple(hiding_properties(declarations(style)))
+
+
+def _may_be_overridden(node: Element, name: str) -> bool:
+    """`font-size: 0` on a container, for one, only closes the gaps between parts that have their own size."""
+    if name not in INHERITED:
+        return False
+    if name == "color" and any(paints_text(style_of(each)) for each in node.iterancestors()):
+        return True
+    return any(
+        (name in style_of(part) and name not in hidden_by(part))
+        or (name in _ONLY_HIDE_TEXT and part.tag in _STYLED_BY_SKINS)
+        for part in node.iterdescendants()
+    )
+
+
+def _remove(document: Document, node: Element, properties: set[str]) -> None:
+    what = text_of(node)
+    if properties <= _ONLY_HIDE_TEXT:
+        for part in node.iterdescendants() if what else ():
+            part.text = part.tail = None
+        node.text = " " if what else node.text
+    else:
+        what = what or " ".join(node.xpath("descendant-or-self::*/@src"))
+        takes_room, tag = "display" not in properties, str(node.tag)
+        reduce_to_text(node, " " if takes_room else "")
+        node.tag = tag if takes_room and tag in ("td", "th") else "span"
+    if what:
+        document.note(HIDDEN_REMOVED(text=excerpt(what)))

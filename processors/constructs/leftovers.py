@@ -6,9 +6,6 @@ from processors.dom.query import Element, excerpt, is_within, text_of
 from processors.dom.tree import reduce_to_text
 from processors.notes import NoteKind
 
-STYLES_REMOVED = NoteKind(
-    "StyleSheetRemoved", "The post's own style sheet was removed, so parts of it may look plainer."
-)
 ELEMENT_REMOVED = NoteKind("ElementRemoved", "A <{tag}> element cannot be kept in a post and was removed.")
 
 _NEVER_SHOWN = ("meta", "link", "base", "title", "noscript", "noembed", "noframes", "template", "xml")
@@ -17,7 +14,7 @@ _UNSUPPORTED = ("svg", "canvas", "applet", "select", "input", "map", "frame")
 
 def remove_leftovers(document: Document) -> None:
     root = document.root
-    for node in list(root.iter("style", *_NEVER_SHOWN, *_UNSUPPORTED)):
+    for node in list(root.iter(*_NEVER_SHOWN, *_UNSUPPORTED)):
         if node.tag == "input" and node.get("type") in ("checkbox", "radio"):
             reduce_to_text(node, "☐ " if node.get("checked") is None else "☑ ")
         elif is_within(node, root):
@@ -26,9 +23,7 @@ def remove_leftovers(document: Document) -> None:
 
 
 def _note_removal(document: Document, node: Element) -> None:
-    if node.tag == "style":
-        document.note(STYLES_REMOVED())
-    elif node.tag in _UNSUPPORTED:
+    if node.tag in _UNSUPPORTED:
         if node.get("type") != "hidden":
             document.note(ELEMENT_REMOVED(tag=node.tag))
     elif text := text_of(node):

@@ -8,6 +8,7 @@ from processors.dom.tree import lookalike, make, remove
 from processors.marks import Role
 
 _VERBATIM = ("pre", "code", "script", "style")
+_MAX_NESTING = 20  # each level moves all that is inside it again
 
 
 def substitute(root: Element, code: re.Pattern[str], build: Callable[[re.Match[str]], Element]) -> None:
@@ -34,7 +35,8 @@ def substitute(root: Element, code: re.Pattern[str], build: Callable[[re.Match[s
 def enclose(root: Element, opening: str, closing: str) -> list[tuple[Element, re.Match[str]]]:
     """Wraps what lies between each pair of codes in a `span`, inner pairs first.
 
-    Gives each span with the match of its opening code. A code with no partner stays text.
+    Gives each span with the match of its opening code. A code with no partner stays text, as do those
+    around a pair that is nested too deeply.
     """
     if not re.search(opening, raw_text(root)):  # much quicker than looking for either code
         return []
@@ -46,13 +48,16 @@ def enclose(root: Element, opening: str, closing: str) -> list[tuple[Element, re
 
     substitute(root, re.compile(f"{opening}|(?P<closing>{closing})"), mark)
     pairs, unclosed = [], []
+    levels_inside: dict[Element, int] = {}
     for marker in [span for span in root.iter("span") if span in codes]:
         if not codes[marker]["closing"]:
             unclosed.append(marker)
-        elif unclosed:
+        elif unclosed and (levels := levels_inside.get(unclosed[-1], 0) + 1) <= _MAX_NESTING:
             start = unclosed.pop()
             _gather(start, marker)
             pairs.append((start, codes[start]))
+            for outer in unclosed[-1:]:
+                levels_inside[outer] = max(levels, levels_inside.get(outer, 0))
         else:
             marker.text = codes[marker][0]
     for marker in unclosed:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from tinycss2.color4 import parse_color
 
 _TOKEN = re.compile(r"[\w-]+\([^)]*\)?|#?\w+")
+_CLEAR = re.compile(r"transparent|#(?:\w{3}0|\w{6}00)|(?:rgb|hsl)a?\((?:[\w.%]+[\s,/]+){3}0(?:\.0+)?%?\s*\)")
 _NUMBER = re.compile(r"(\d{1,3}(?:\.\d+)?|\.\d+)(%?)")
 
 
@@ -23,9 +24,20 @@ def attribute_colour(value: str) -> str:
 
 
 def background_of(style: Mapping[str, str]) -> str:
-    """A gradient counts as its first colour."""
-    value = style.get("background-color") or style.get("background", "")
-    return hex_colour(value.replace("gradient(", " "))
+    return "" if paints_text(style) else _fill(style)
+
+
+def text_colour_of(style: Mapping[str, str]) -> str:
+    return _fill(style) if paints_text(style) else hex_colour(style.get("color", ""))
+
+
+def paints_text(style: Mapping[str, str]) -> bool:
+    """The background shows only through the letters, as in a gradient heading."""
+    return "text" in (style.get("background-clip"), style.get("-webkit-background-clip"))
+
+
+def is_clear(value: str) -> bool:
+    return bool(_CLEAR.fullmatch(value))
 
 
 def is_grey(colour: str) -> bool:
@@ -52,6 +64,12 @@ def is_paper(colour: str) -> bool:
     """White or nearly: some other page's background."""
     channels = bytes.fromhex(colour[1:])
     return min(channels) >= 0xF0 and max(channels) - min(channels) <= 8
+
+
+def _fill(style: Mapping[str, str]) -> str:
+    """A gradient counts as its first colour."""
+    values = (style.get(name, "") for name in ("background-color", "background", "background-image"))
+    return hex_colour(" ".join(values).replace("gradient(", " "))
 
 
 def _read(token: str) -> str:

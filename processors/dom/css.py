@@ -7,6 +7,8 @@ from functools import lru_cache
 from processors.dom.query import Element
 
 SIDES = ("top", "right", "bottom", "left")
+SPREAD = {1: (0, 0, 0, 0), 2: (0, 1, 0, 1), 3: (0, 1, 2, 1), 4: (0, 1, 2, 3)}
+"""Which of a shorthand's one to four values belongs to each side."""
 
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?|\.\d+)\s*([a-z%]*)")
 _PIXELS_IN = {"": 1.0, "px": 1.0, "pt": 4 / 3, "rem": 16.0}
@@ -14,9 +16,17 @@ _PIXELS_IN = {"": 1.0, "px": 1.0, "pt": 4 / 3, "rem": 16.0}
 
 @lru_cache(maxsize=2048)
 def declarations(style: str) -> Mapping[str, str]:
-    """Each property's last value, all in lower case."""
-    pairs = (part.partition(":") for part in style.lower().replace("!important", "").split(";"))
-    return {name.strip(): value.strip() for name, _, value in pairs if value.strip()}
+    """Each property's last value, all in lower case, in the order in which they take effect."""
+    values: dict[str, str] = {}
+    for part in style.lower().replace("!important", "").split(";"):
+        name, _, value = map(str.strip, part.partition(":"))
+        if value:
+            for overridden in (
+                (name, "background-color", "background-image") if name == "background" else (name,)
+            ):
+                values.pop(overridden, None)
+            values[name] = value
+    return values
 
 
 def style_of(node: Element) -> Mapping[str, str]:

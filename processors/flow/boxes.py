@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from processors.dom.colours import attribute_colour, background_of, hex_colour, is_paper
-from processors.dom.css import SIDES, declarations, is_padded, pixels, style_of
+from processors.dom.colours import attribute_colour, background_of, hex_colour, is_clear, is_paper
+from processors.dom.css import SIDES, SPREAD, declarations, is_padded, pixels, style_of
 from processors.dom.query import Element
 from processors.dom.tree import make
 from processors.flow.as_lines import trimmed
@@ -18,8 +18,6 @@ _VISIBLE_LINES = ("solid", "dashed", "dotted", "double")
 _LINE_STYLES = (*_VISIBLE_LINES, "none", "hidden", "groove", "ridge", "inset", "outset")
 _BORDER_PROPERTY = re.compile(r"border(?:-(top|right|bottom|left))?(?:-(width|style|color))?")
 _VALUE = re.compile(r"[\w-]+\([^)]*\)|\S+")
-# Which of one to four values belongs to the top, right, bottom and left.
-_SPREAD = {1: (0, 0, 0, 0), 2: (0, 1, 0, 1), 3: (0, 1, 2, 1), 4: (0, 1, 2, 3)}
 
 
 class _Line(NamedTuple):
@@ -78,7 +76,7 @@ def _sides(style: Mapping[str, str]) -> list[dict[str, str]]:
             continue
         named_side, part = match.groups()
         values = _VALUE.findall(value)[:4]
-        for side, index in zip(SIDES, _SPREAD[len(values)], strict=True):
+        for side, index in zip(SIDES, SPREAD[len(values)], strict=True):
             if named_side in (None, side):
                 sides[side] = sides[side] | {part: values[index]} if part else _shorthand(values)
     return list(sides.values())
@@ -96,7 +94,11 @@ def _shorthand(values: list[str]) -> dict[str, str]:
 def _line(side: Mapping[str, str]) -> _Line | None:
     width = 1 if side.get("width", "thin").isalpha() else pixels(side["width"], relative_to=16)
     colour = hex_colour(side.get("color", "")) or "#cccccc"
-    is_clear = side.get("color", "").replace(" ", "") in ("transparent", "rgba(0,0,0,0)")
-    if side.get("style") not in _VISIBLE_LINES or not width or is_clear or colour == "#ffffff":
+    if (
+        side.get("style") not in _VISIBLE_LINES
+        or not width
+        or is_clear(side.get("color", ""))
+        or colour == "#ffffff"
+    ):
         return None
     return _Line(colour, side["style"], max(round(width), 1))

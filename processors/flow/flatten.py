@@ -11,6 +11,7 @@ from processors.dom.query import HEADINGS, Element, role_of
 from processors.dom.tree import make, remove
 from processors.flow.as_lines import fill_with_lines, trimmed
 from processors.flow.boxes import BOX_TAGS, background_colour, box_style, boxed
+from processors.flow.layout import gaps_around
 from processors.flow.lines import Lines
 from processors.flow.lists import LIST_TAGS, convert_list, gather_stray_items
 from processors.flow.look import BLOCK_TAGS, Look, look_inside
@@ -24,7 +25,7 @@ _CAPTIONED = frozenset((Role.IMAGE, Role.GALLERY, Role.EMBED, Role.PLAYER))
 
 def flatten(document: Document) -> None:
     gather_stray_items(document.root)
-    blocks = _Flattener(document).blocks_in(document.root, Look())
+    blocks = _Flattener(document).blocks_in(document.root, look_inside(document.root, Look()))
     document.root = make("body")
     document.root.extend(blocks)
 
@@ -45,13 +46,14 @@ class _Flattener:
             lines.add_anchor(anchor)
         if text := node.text:
             lines.add_text(text, look)
+        css = node.get("style", "")
         for child in list(node):
             tail = child.tail
-            self._read(child, look, lines)
+            self._read(child, look, css, lines)
             if tail:
                 lines.add_text(tail, look)
 
-    def _read(self, node: Element, outer: Look, lines: Lines) -> None:
+    def _read(self, node: Element, outer: Look, parent_css: str, lines: Lines) -> None:
         tag = node.tag
         if tag == "br":
             lines.add_break()
@@ -59,7 +61,10 @@ class _Flattener:
             node.tail = None
             lines.add_picture(node, outer)
         elif tag not in BLOCK_TAGS:
+            before, after = gaps_around(str(tag), node.get("style", ""), parent_css)
+            lines.keep_apart(before, outer)
             self._read_content(node, look_inside(node, outer), lines)
+            lines.keep_apart(after, outer)
         elif (blocks := self._convert(node, look := look_inside(node, outer))) is not None:
             lines.add_blocks(blocks)
             if tag in ("table", *LIST_TAGS) and (anchor := self._anchor(node)):

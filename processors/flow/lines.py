@@ -9,6 +9,7 @@ from lxml import etree
 from processors.dom.colours import is_grey
 from processors.dom.query import BLANKS, Element, role_of
 from processors.dom.tree import append_text, make
+from processors.flow.layout import LINE_BREAK
 from processors.flow.look import NORMAL_SIZE, Attributes, Look
 from processors.marks import ALIGN, Role
 
@@ -40,13 +41,13 @@ class Lines:
     def add_text(self, text: str, look: Look) -> None:
         if text.count("\xa0") > _DELIBERATE_HARD_SPACES:
             text = _HARD_SPACE_BETWEEN_WORDS.sub(" ", text)
-        if not look.keeps_spaces:
+        if not look.white_space.startswith(("pre", "break")):
             self._add_run(_SPACES.sub(" ", text), look)
             return
         for index, line in enumerate(text.replace("\r", "").split("\n")):
             if index:
                 self.add_break()
-            line = line.replace("\t", "    ")
+            line = _SPACES.sub(" ", line) if look.white_space == "pre-line" else line.replace("\t", "    ")
             self._add_run(re.sub(" {2,}", lambda spaces: "\xa0" * len(spaces[0]), line), look)
 
     def add_picture(self, picture: Element, look: Look) -> None:
@@ -59,6 +60,13 @@ class Lines:
     def add_break(self) -> None:
         self._end_line()
         self._follows_break = True
+
+    def keep_apart(self, gap: str, look: Look) -> None:
+        """Adds a space or a line break, unless the line has one there already."""
+        if gap == LINE_BREAK and self._runs:
+            self.add_break()
+        elif gap:
+            self._add_run(" ", look)
 
     def add_blocks(self, blocks: list[Element]) -> None:
         self.end_paragraph()

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from processors.dom.colours import (
     attribute_colour,
     background_of,
-    hex_colour,
     is_dark,
     is_ink,
     is_pale,
     is_paper,
+    text_colour_of,
 )
 from processors.dom.css import declarations, is_padded, pixels, style_of
 from processors.dom.query import HEADINGS, Element
@@ -24,6 +24,7 @@ BLOCK_TAGS = frozenset(
         *("ul", "ol", "menu", "dir", "li", "dl", "dt", "dd", "blockquote", "pre", "hr", "hgroup"),
         *("table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"),
         *("figure", "figcaption", "details", "summary", "form", "fieldset", "legend", "marquee"),
+        *("dialog", "search"),
     )
 )
 NORMAL_SIZE = 16.0
@@ -60,7 +61,7 @@ class Look(NamedTuple):
     line_tag: str = "p"
     backdrop: str = ""
     """The background of the box or cell that the text stands in."""
-    keeps_spaces: bool = False
+    white_space: str = ""
 
     def shown_colour(self) -> str:
         """Black and white are only a choice on a background that is one too."""
@@ -98,8 +99,7 @@ def _is_button_face(node: Element) -> bool:
 def _look_inside(tag: str, pairs: Attributes, outer: Look) -> Look:
     attributes = dict(pairs)
     style = declarations(attributes.get("style", ""))
-    own_colour = hex_colour(style.get("color", "")) or attribute_colour(attributes.get("color", ""))
-    space = style.get("white-space", "")
+    own_colour = text_colour_of(style) or attribute_colour(attributes.get("color", ""))
     return outer._replace(
         formats=_formats(tag, style, outer.formats),
         colour=own_colour or outer.colour,
@@ -108,7 +108,7 @@ def _look_inside(tag: str, pairs: Attributes, outer: Look) -> Look:
         align=_align(tag, attributes, style, outer.align),
         indent=_indent(tag, style) or outer.indent,
         line_tag=tag if tag in HEADINGS else outer.line_tag,
-        keeps_spaces=space.startswith(("pre", "break")) if space else outer.keeps_spaces,
+        white_space=style.get("white-space", outer.white_space),
     )
 
 

@@ -1,0 +1,63 @@
+"""A post's own style sheets are written into the `style` of its elements, where every later step looks."""
+
+import unicodedata
+
+from processors.characters import xml_safe
+from processors.document import Document
+from processors.dom.colours import hex_colour, is_pale
+from processors.dom.concealment import hiding_properties
+from processors.dom.css import declarations
+from processors.dom.query import Element, has_content, select
+from processors.dom.tree import append_text, reduce_to_text
+from processors.notes import NoteKind
+
+STYLES_REMOVED = NoteKind(
+    "StyleSheetRemoved",
+    "The post had its own style sheet. Its colours, sizes and boxes were kept where blocks allow, "
+    "but not its layout and effects, so parts may look plainer.",
+)
+
+_BODY_CLASSES = "contents_style tt_article_useless_p_margin"  # of the element that holds a post in every skin
+_NOT_IN_FORCE = "ancestor::noscript | ancestor::template"
+_HOLDS_NO_PROSE = (
+    "self::ul | self::ol | self::table | self::tr | ancestor-or-self::pre | ancestor-or-self::code"
+)
+
+
+def apply_style_sheets(document: Document) -> None:
+    root = document.root
+    sheets = [sheet for sheet in root.iter("style") if not select(sheet, _NOT_IN_FORCE)]
+    if not sheets:
+        return
+    # Few posts have a style sheet, and the libraries take time to load.
+    from processors.dom.cascade import cascade
+    from processors.dom.css_rules import generated_text, read_rules
+
+    rules = [rule for sheet in sheets for rule in read_rules(sheet.text or "", sheet.get("media", ""))]
+    root.set("class", _BODY_CLASSES)
+    for node, style, generated in list(cascade(root.getroottree().getroot(), rules)):
+        node.set("style", xml_safe(_inherited_from_page(style) if node is root else style))
+        for side, look in generated.items():
+            if side in ("before", "after") and not hiding_properties(declarations(look)):
+                content = next((part for part in look.split(";") if part.startswith("content:")), "")
+                _add_label(node, side, xml_safe(generated_text(content)))
+    for sheet in sheets:
+        reduce_to_text(sheet)
+    if rules:
+        document.note(STYLES_REMOVED())
+
+
+def _inherited_from_page(style: str) -> str:
+    """The theme decides how the page looks, but a dark design's boxes need its pale text."""
+    colour = hex_colour(declarations(style).get("color", ""))
+    return f"color:{colour}" if colour and is_pale(colour) else ""
+
+
+def _add_label(node: Element, side: str, text: str) -> None:
+    """Such as `Q.` or an emoji. Mere punctuation is ornament, and so is a list's own kind of bullet."""
+    has_emoji = node.tag != "li" and any(unicodedata.category(each) == "So" for each in text)
+    if (has_emoji or any(map(str.isalnum, text))) and has_content(node) and not select(node, _HOLDS_NO_PROSE):
+        if side == "before":
+            node.text = f"{text} {node.text or ''}"
+        else:
+            append_text(node, f" {text}")

@@ -1,0 +1,138 @@
+"""Text arrives if a reader could see it, with the gaps that the reader saw."""
+
+import pytest
+
+from tests.support.conversion import convert
+
+TABS = '<div class="tab on">앞</div><div class="tab" id="tab2">비밀</div>'
+
+
+def lines(body):
+    tree = convert(body).tree
+    for node in tree.iter("br", "p", "li", "td"):
+        node.tail = "\n" + (node.tail or "")
+    return [line for line in tree.text_content().split("\n") if line]
+
+
+def styled(css):
+    return f'<p>앞 <span style="{css}">비밀</span> 뒤</p>'
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *map(styled, ("DISPLAY: None", "visibility:hidden", "opacity:0.0", "font-size:0px", "color:rgba(0, 0, 0, 0)")),
+        *map(styled, ("position:absolute;left:-9999px", "display:block;text-indent:-9999px", "clip:rect(0 0 0 0)")),
+        styled("display:block;width:1px;height:1px;overflow:hidden"),
+        "<p>앞</p><p hidden>비밀</p>",
+        '<pre>앞<span style="display:none">비밀</span></pre>',
+        '<p>앞</p><pre style="display:none">비밀</pre>',
+        '<style>.a{display:none!important}</style><p>앞</p><p class="a" style="display:block">비밀</p>',
+        '<style>.off{display:none} .card.x{color:red} .card{display:flex} p.off{display:none}</style>앞<p class="card off">비밀</p>',
+        '<style>.a{display:none} @media print{.a{display:block}}</style>앞<p class="a">비밀</p>',
+        '<style>.contents_style .a{--no:none;display:var(--no)}</style>앞<p class="a">비밀</p>',
+        '앞<textarea id="src" hidden>비밀</textarea><script>copy(document.getElementById("src").value)</script>',
+    ],
+)  # fmt: skip
+def test_what_no_reader_could_see_stays_out_with_a_note(body):
+    result = convert(body)
+    assert "앞" in result.markup
+    assert "비밀" not in result.markup
+    assert "HiddenContentRemoved" in result.kinds
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *map(styled, ("opacity:0.5", "color:#fff", "color:transparent;text-shadow:0 0 5px red", "color:rgb(9, 9, 0)")),
+        *map(styled, ("opacity:0;animation:fade 1s forwards", "left:-9999px", "height:0")),
+        styled("color:transparent;background:linear-gradient(red,blue);-webkit-background-clip:text"),
+        '<div style="font-size:0"><span style="font-size:15px">비밀</span></div>',
+        '<div style="visibility:hidden"><b style="visibility:visible">비밀</b></div>',
+        '<div style="height:0;overflow:hidden;padding-bottom:56.25%">비밀</div>',
+        f"<style>.tab{{display:none}} .tab.on{{display:block}}</style>{TABS}",
+        f"<style>.tab{{display:none}} input:checked ~ #tab2{{display:block}}</style>{TABS}",
+        f"<style>.tab{{display:none}} @media (max-width:600px){{.tab{{display:block}}}}</style>{TABS}",
+        f"<style>@media (max-width:600px){{.tab{{display:none}}}} @media print{{div{{display:none}}}}</style>{TABS}",
+        f"<style>.tab{{opacity:0}}</style>{TABS}<script>document.querySelectorAll('.tab').forEach(t => t.classList.add('in'))</script>",
+        f"<style>.tab{{display:none}}</style>{TABS}<script>document.getElementById('tab' + n).style.display = ''</script>",
+        f'<style>.tab{{display:none}}</style><a data-target="#tab2">탭</a>{TABS}<script src="https://a.example/tabs.js"></script>',
+        '<style>.tip{visibility:hidden} .word:hover .tip{visibility:visible}</style><b class="word">말<i class="tip">비밀</i></b>',
+        '<style>.a{max-height:0;overflow:hidden} .open .a{max-height:500px}</style><p class="a">비밀</p>',
+        '<h3 onclick="this.nextElementSibling.hidden = false">질문</h3><p hidden>비밀</p>',
+        '<style>p{display:none} #a{display:block}</style><p id="a">비밀</p>',
+        '<noscript><style>p{display:none}</style></noscript><p>비밀</p>',
+    ],
+)  # fmt: skip
+def test_what_a_reader_may_have_seen_is_kept(body):
+    assert "비밀" in convert(body).tree.text_content()
+
+
+def test_hiding_text_does_not_hide_a_picture():
+    result = convert('<div style="font-size:0">비밀<img src="./img/a.png"></div>')
+    assert "비밀" not in result.markup
+    assert "a.png" in result.markup
+
+
+def test_an_invisible_cell_keeps_its_place():
+    row = '<tr><td>가</td><td style="visibility:hidden">비밀</td><td>다</td></tr>'
+    assert [cell.text for cell in convert(f"<table>{row}</table>").tree.iter("td")] == ["가", None, "다"]
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ('<div style="display:flex"><span>값</span><b>100</b>원</div>', ["값 100 원"]),
+        ('<div style="display:flex;flex-direction:column"><span>값</span><b>100</b></div>', ["값", "100"]),
+        ('<p><b style="display:block">제목</b>설명</p>', ["제목", "설명"]),
+        ('<p><b style="display:block">제목</b> <i style="display:block">설명</i></p>', ["제목", "설명"]),
+        ('<p><b style="margin:0 8px 0 0">새 글</b>제목<i style="float:right">날짜</i></p>', ["새 글 제목 날짜"]),
+        ('<p><b style="display:inline-block;width:5em">이름</b>김</p>', ["이름 김"]),
+        ('<p><code style="padding:2px 8px">ls</code>를 <span style="padding:0 2px;margin:0">친</span>다</p>', ["ls를 친다"]),
+        ('<p>앞<span style="visibility:hidden">__</span>뒤</p>', ["앞 뒤"]),
+        ('<p style="white-space:pre-line">하나   둘\n   셋</p>', ["하나 둘", "셋"]),
+        ('<svg><title>그림</title><defs><text>틀</text></defs><text>시작</text><text>두<tspan x="0">줄</tspan></text></svg>', ["시작", "두 줄"]),
+        ("<p>순위<svg><text>1</text></svg>위</p>", ["순위 1 위"]),
+        ("<style>h3::before{content:'Q.'} li::before{content:'✓'} b:after{content:'»'}</style><h3><b>왜</b></h3><ul><li>답</li></ul>", ["Q. 왜", "답"]),
+    ],
+)  # fmt: skip
+def test_words_are_apart_where_they_were(body, shown):
+    assert lines(body) == shown
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ("<pre>$ pip install foo\n<div><code>import foo</code></div></pre>", ["$ pip install foo", "import foo"]),
+        ("<pre>ls\n<div><code>a.txt</code></div></pre>", ["ls", "a.txt"]),
+        ("<pre><div>python</div><div>복사 편집</div><div><code>pass</code></div></pre>", ["pass"]),
+        ('<pre><span class="bar">first</span> <span class="lineno">second</span></pre>', ["first second"]),
+        ('<pre><span class="lineno">1 </span>a\n<span class="lineno">2 </span>b</pre>', ["a", "b"]),
+        ("<pre><button>보내기</button> 단추<button>Copy</button></pre>", ["보내기 단추"]),
+        ('<div class="syntaxhighlighter"><div class="toolbar">?</div><table><caption>Main.java</caption><tr><td class="gutter">1</td><td class="code">int a;</td></tr></table>뒤의 글', ["Main.java", "int a;", "뒤의 글"]),
+    ],
+)  # fmt: skip
+def test_only_furniture_is_taken_from_code(body, shown):
+    assert lines(body) == shown
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "p{color:red" + "(" * 5000,
+        "@media screen{" * 2000,
+        "p " * 500 + "{color:red}",
+        ":not(" * 300 + "p" + ")" * 300 + "{color:red}",
+        "p{--a:var(--a)var(--a)var(--a)var(--a);color:var(--a)}",
+        "}} p:nth-child(, a|b, ,p::x::y,[a={color:red} @import url(a); p{content:'\\1'",
+        "p::before{content:'글\\1\\d800'}",
+    ],
+    ids=range(7),
+)
+def test_a_broken_style_sheet_loses_nothing(sheet):
+    assert "본문" in convert(f"<style>{sheet}</style><p>본문</p>").markup
+
+
+def test_footnotes_nested_without_end_lose_no_text():
+    text = convert("[footnote]가" * 1000 + "[/footnote]" * 1000).tree.text_content()
+    assert text.count("가") == 1000
