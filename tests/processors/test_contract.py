@@ -26,7 +26,7 @@ LAYERS = (
     {"flow"},
     {"blocks"},
     {"document", "markup_repairs"},
-    {"dom"},
+    {"dom", "titles"},
     {"__init__", "characters", "marks", "notes", "own_links", "ports"},
 )
 
