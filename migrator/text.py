@@ -23,5 +23,10 @@ def as_literal_html(text: str) -> str:
     return _RESPELLED_ON_DISPLAY.sub(lambda match: f"&#{ord(match[0]):03};", as_html(text))
 
 
+def with_emoji_as_references(markup: str) -> str:
+    """An older database cannot hold them as they are. WordPress does the same, but for posts alone."""
+    return re.sub("[\U00010000-\U0010ffff]", lambda match: f"&#x{ord(match[0]):x};", markup)
+
+
 def from_html(markup: str) -> str:
     return plain_line(html.unescape(markup))

@@ -121,7 +121,10 @@ def _ask_site(saved: Settings) -> tuple[str, str | None, Route]:
     while user := ask(_("Your WordPress user name, or just Enter to make import files instead:")):
         try:
             with open_terminal() as terminal:
-                return site, user, check(replace(saved, backup=(), site=site, user=user, to=None), terminal)
+                result = check(replace(saved, backup=(), site=site, user=user, to=None), terminal)
+            if result.site and not result.refusal:
+                return site, user, result.site.api.route
+            say(str(result.refusal))
         except UserError as error:
             say(str(error))
         question = _("The address of your new WordPress site, or Enter to keep {site}:").format(site=site)

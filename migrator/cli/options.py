@@ -1,5 +1,6 @@
 """The options that commands share, each described once."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -60,6 +61,14 @@ Workers = Annotated[
     int | None, Option("--workers", metavar="N", help=N_("Connections at once; by default 4."))
 ]
 Refresh = Annotated[bool, Option("--refresh", help=N_("Fetch again what earlier runs have stored."))]
+
+
+class ResultFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+ResultFormats = Annotated[ResultFormat, Option("--format", help=N_("How to write the result."))]
 
 
 def read_settings(context: Context) -> Settings:

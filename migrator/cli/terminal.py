@@ -18,17 +18,19 @@ from migrator.run.front_end import Table
 class Terminal:
     progress = staticmethod(output.progress)
 
-    def __init__(self, *, yes: bool, verbose: bool) -> None:
+    def __init__(self, *, yes: bool, verbose: bool, is_aside: bool) -> None:
+        """With `is_aside`, news goes to standard error, and leaves standard output to the result."""
         self.verbose = verbose
         self.stopping = threading.Event()
         self._yes = yes
+        self._is_aside = is_aside
         self._is_on_a_site = False
 
     def tell(self, news: str | Table, *, is_warning: bool = False) -> None:
         if isinstance(news, Table):
             output.table(*news)
         else:
-            (output.warn if is_warning else output.say)(news)
+            (output.warn if is_warning or self._is_aside else output.say)(news)
 
     def confirm(self, question: str) -> bool:
         try:
@@ -59,8 +61,8 @@ class Terminal:
 
 
 @contextmanager
-def open_terminal(*, yes: bool = False, verbose: bool = False) -> Iterator[Terminal]:
-    terminal = Terminal(yes=yes, verbose=verbose)
+def open_terminal(*, yes: bool = False, verbose: bool = False, is_aside: bool = False) -> Iterator[Terminal]:
+    terminal = Terminal(yes=yes, verbose=verbose, is_aside=is_aside)
     earlier = signal.signal(signal.SIGINT, terminal.interrupt)
     try:
         yield terminal

@@ -5,24 +5,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from migrator.backup.reading import open_backup
 from migrator.config.loading import require_site
 from migrator.config.selection import Selection
 from migrator.config.settings import Settings
-from migrator.i18n import _
+from migrator.i18n import _, note_text
 from migrator.identity import digest
 from migrator.inputs import Inputs, open_inputs
 from migrator.model import PlannedPost
 from migrator.plan.planning import Plan
 from migrator.run.front_end import FrontEnd
 from migrator.run.stages import plan_run
+from migrator.site.cautions import cautions_about
 from migrator.site.connect import connect, require_safe_address
 from migrator.site.holdings import Holdings
 from migrator.site.receipts import Receipts
+from migrator.site.rehearsal import rehearse
 from migrator.site.site import Site
-from migrator.targets.live.forecast import forecast
+from migrator.targets.live.forecast import Forecast, forecast
 from migrator.targets.live.live_target import LiveTarget
 from migrator.wording import listed, size
 from migrator.workspace import Workspace, exclusively, open_workspace
@@ -45,22 +46,10 @@ def log_in(settings: Settings, front: FrontEnd) -> Iterator[Site]:
 
 
 def _tell_login(site: Site, front: FrontEnd) -> None:
-    if urlsplit(site.account.home)[:2] != urlsplit(site.url)[:2]:
-        message = _("WordPress calls itself {home}, while links will use {url}; check that --site is right.")
-        front.tell(message.format(home=site.account.home, url=site.url), is_warning=True)
     message = _("Logged in to {url} as {user} (--to {route}).")
     front.tell(message.format(url=site.url, user=site.account.name, route=site.api.route))
-    if not site.may("manage_categories"):
-        message = _(
-            "This user may not create categories, pages or comments. If the blog has any, use an "
-            "Administrator."
-        )
-        front.tell(message)
-    if not site.may("unfiltered_html"):
-        message = _(
-            "WordPress removes maps and other frames from this user's posts. An Administrator keeps them."
-        )
-        front.tell(message)
+    for note in cautions_about(site):
+        front.tell(note_text(note), is_warning=True)
 
 
 def read_target(
@@ -84,7 +73,9 @@ def open_planned_site(settings: Settings, front: FrontEnd) -> Iterator[tuple[Liv
         yield target, inputs, plan_run(inputs, target, site.url)
 
 
-def tell_forecast(target: LiveTarget, inputs: Inputs, posts: Sequence[PlannedPost], front: FrontEnd) -> None:
+def tell_forecast(
+    target: LiveTarget, inputs: Inputs, posts: Sequence[PlannedPost], front: FrontEnd
+) -> Forecast:
     coming = forecast(target.site, inputs, posts, target.holdings)
     message = _(
         "To create: posts {new_posts}, categories {categories}, tags {tags}, comments {comments}, files "
@@ -102,3 +93,10 @@ def tell_forecast(target: LiveTarget, inputs: Inputs, posts: Sequence[PlannedPos
     if coming.likely_refused:
         message = _("WordPress usually refuses these, and then they are saved for you to copy: {names}")
         front.tell(message.format(names=listed(coming.likely_refused, _NAMES_SHOWN)))
+    return coming
+
+
+def require_passage(site: Site, coming: Forecast) -> None:
+    """A run with no new post spares the site the rehearsal."""
+    if coming.new_posts:
+        rehearse(site, with_picture=bool(coming.files))

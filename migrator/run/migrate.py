@@ -68,7 +68,9 @@ def migrate(settings: Settings, request: Request, front: FrontEnd) -> RunReport:
 
             _tell_plan(plan, selected, request, notes, front)
             if live:
-                live_site.tell_forecast(live, inputs, plan.only(selected), front)
+                coming = live_site.tell_forecast(live, inputs, plan.only(selected), front)
+                if not request.dry_run:
+                    live_site.require_passage(live.site, coming)
             if not request.dry_run:
                 require_consent_to_migrate(settings, plan.only(selected), front)
 

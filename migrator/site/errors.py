@@ -35,3 +35,19 @@ class RedirectedError(BlockedError):
     def __init__(self, location: str, status: int) -> None:
         super().__init__(f"HTTP {status} → {location}", status)
         self.location = location
+
+
+class HostClosedError(SiteError):
+    """The host answers every request with a page of its own, whatever the request holds."""
+
+
+class ChallengeError(HostClosedError):
+    """Cafe24 wants proof that we are a browser. We are not one, and never answer."""
+
+
+class OverTrafficError(HostClosedError):
+    pass
+
+
+REFUSALS = (RejectedError, BlockedError)
+"""The site did not act, and would say the same again."""

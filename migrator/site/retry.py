@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from migrator import log
-from migrator.i18n import _
 from migrator.site.connection import Connection
 from migrator.site.errors import TransientError
 
 T = TypeVar("T")
 
 PAUSES: Sequence[float] = (0.25, 0.5, 1, 2, 4, 8)
+FEW_RETRIES = 3  # while the user waits to be told whether the site works
 _MOST_SECONDS = 130
 
 
@@ -23,12 +23,13 @@ def retrying(
     retries: int | None = None,
 ) -> T:
     """`find` looks for what `action` makes, since the site may have acted before its reply was lost."""
-    deadline = time.monotonic() + _MOST_SECONDS
+    deadline = None
     pauses = iter(PAUSES[:retries])
     while True:
         try:
-            return _understood(action)
+            return action()
         except TransientError as error:
+            deadline = deadline or time.monotonic() + _MOST_SECONDS  # the first try may be a long upload
             pause = next(pauses, None)
             is_last = pause is None or time.monotonic() + max(pause, error.retry_after) > deadline
             log.warning("site_retry", message=str(error), statusCode=error.status, last=is_last)
@@ -38,12 +39,3 @@ def retrying(
                 return found
             if is_last:
                 raise
-
-
-def _understood(action: Callable[[], T]) -> T:
-    """A plugin or a firewall can put any JSON or XML in the place of WordPress's."""
-    try:
-        return action()
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        log.warning("site_reply_not_understood", error)
-        raise TransientError(_("a reply that is not WordPress's"), 200) from None

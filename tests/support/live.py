@@ -13,6 +13,7 @@ from tests.support.proxy import FaultyProxy
 both_routes = pytest.mark.parametrize("route", ["rest", "xmlrpc"])
 
 _WRITING_CALL = re.compile(rb"<methodName>wp\.(new|edit|delete|upload)")
+_REHEARSED_CALL = re.compile(rb"name=rehearsal|<name>name</name>\s*<value><string></string>")
 _EVERYTHING = """
 $all = fn($type) => get_posts(['post_type' => $type, 'numberposts' => -1, 'orderby' => 'ID', 'order' => 'ASC',
     'post_status' => array_keys(get_post_stati(['internal' => false])) + [98 => 'trash', 99 => 'inherit']]);
@@ -28,15 +29,19 @@ echo json_encode([
 
 
 def writes(request):
-    return request.method == "POST" and (
-        "xmlrpc" not in request.path or bool(_WRITING_CALL.search(request.body))
-    )
+    is_write = "xmlrpc" not in request.path or bool(_WRITING_CALL.search(request.body))
+    is_read = request.method != "POST" or "_method=GET" in request.path
+    return is_write and not is_read and not is_rehearsal(request)
+
+
+def is_rehearsal(request):
+    return "_envelope" in request.path or bool(_REHEARSED_CALL.search(request.body))
 
 
 def is_upload(request):
-    return writes(request) and (
-        b"wp.uploadFile" in request.body[:200] or "Content-Disposition" in request.headers
-    )
+    is_form = "multipart" in request.headers.get("Content-Type", "")
+    is_file = is_form or "Content-Disposition" in request.headers or b"wp.uploadFile" in request.body[:200]
+    return writes(request) and is_file
 
 
 def small_blog():

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from migrator.errors import UserError
 from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import would_run
 from migrator.i18n import _
 from migrator.inputs import Inputs
 from migrator.model import PlannedPost, PostType
 from migrator.plan.terms import Taxonomy, needed_by
+from migrator.site.findings import TOO_FEW_RIGHTS, Finding, SiteNotReadyError
 from migrator.site.holdings import Holdings
 from migrator.site.site import Site
 
@@ -53,10 +53,7 @@ def forecast(
     if lacking := [
         what for capability, (needed, what) in needs.items() if needed and not site.may(capability)
     ]:
-        message = _(
-            "{user} may not do what this blog needs ({what}); use an Administrator or Editor account."
-        )
-        raise UserError(message.format(user=site.account.name, what=", ".join(lacking)))
+        raise SiteNotReadyError([Finding(TOO_FEW_RIGHTS(user=site.account.name, what=", ".join(lacking)))])
     return Forecast(
         new_posts=len(new),
         posts_on_site=len(posts) - len(new),

@@ -58,7 +58,7 @@ class Library:
         """Attached to its post, because an unattached file is listed to the public."""
         item = self._files.get(hash_of(file.name), partial(self._upload, file, post_id))
         if isinstance(item, SiteMedia) and not item.parent_id:  # its post was deleted for good
-            self._site.attach(item.id, post_id)
+            self._site.update_media(item.id, {"parent_id": post_id})
         return item
 
     def _upload(self, file: MediaFile, post_id: int) -> SiteMedia | Refusal:

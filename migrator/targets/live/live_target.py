@@ -42,7 +42,7 @@ class LiveTarget:
         self.site = site
         self.holdings = holdings
         self._receipts = receipts
-        self._uploads = Uploads(folder, site.url)
+        self._uploads = Uploads(folder, site.wordpress_url)
         self._workers = workers
         self._force = force
         self._selection = selection

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -96,8 +97,7 @@ def test_no_password_goes_over_plain_http(cli, monkeypatch, requests_mock):
     monkeypatch.setenv("WP_PASSWORD", "secret")
     arguments = "check", "--site", "http://new.example", "--user", "me", "--to", "rest"
     assert "allow_http" in cli(*arguments).stderr and not requests_mock.called
-    requests_mock.get("http://new.example/", status_code=404)
-    requests_mock.get("http://new.example/wp-json/", status_code=404)
+    requests_mock.get(re.compile("^http://new.example/"), status_code=404)
     Path("tistory2wp.toml").write_text("allow_http = true")
     assert "No WordPress answers" in cli(*arguments).stderr
 

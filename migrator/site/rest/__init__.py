@@ -1,0 +1,1 @@
+"""WordPress's REST API."""
