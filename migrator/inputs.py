@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from migrator.choices import Choices
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext
@@ -43,6 +44,7 @@ class Inputs:
     settings: Settings
     blog: str
     """The blog's short name, or empty where it is not known."""
+    choices: Choices
     answers: Answers
     finder: FileFinder
     client: WebClient | None
@@ -65,7 +67,7 @@ class Inputs:
 
         notes = survey(
             self.backup, self.answers, self.client, self.settings.blog[0],
-            selected=selected, refresh=refresh, on_progress=on_progress,
+            selected=set(selected) - self.choices.left_out.keys(), refresh=refresh, on_progress=on_progress,
         )  # fmt: skip
         return notes + self.answers.run_notes()
 
@@ -92,6 +94,7 @@ def open_inputs(
 ) -> Iterator[Inputs]:
     settings = with_blog_addresses(given, backup)
     blog = backup.name or next(filter(None, map(tistory_name, settings.blog)), "")
+    choices = Choices.of(settings, backup.posts)
     answers = stored_answers(workspace.db, blog, settings.blog)
     client, metadata = None, None
     if not settings.offline:
@@ -104,4 +107,4 @@ def open_inputs(
     remote = RemoteFiles(workspace.db, workspace.folder / "cache", client, settings.remote_pictures)
     finder = FileFinder(backup, remote, strip_location=settings.strip_location)
     with metadata or nullcontext():
-        yield Inputs(backup, settings, blog, answers, finder, client, metadata)
+        yield Inputs(backup, settings, blog, choices, answers, finder, client, metadata)

@@ -15,7 +15,7 @@ LAYERS = (
     ("targets",),
     ("redirects", "site"),
     ("inputs", "plan"),
-    ("convert", "identity"),
+    ("convert", "identity", "choices"),
     ("oldblog",),
     ("files", "links", "extract"),
     ("backup", "web", "workspace"),

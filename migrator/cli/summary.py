@@ -28,6 +28,7 @@ def show_result(report: RunReport, *, verbose: bool) -> None:
             for post in report.posts
         )
         table((_("Post"), _("Status"), _("Notes"), _("Title")), rows)
+    _show_rules(report)
     _show_notes(report, verbose=verbose)
     say()
     for post in report.posts:
@@ -54,6 +55,16 @@ def show_result(report: RunReport, *, verbose: bool) -> None:
                 count=len(times), mean=sum(times) / len(times), slow=times[math.ceil(len(times) * 0.95) - 1]
             )
         )
+
+
+def _show_rules(report: RunReport) -> None:
+    if report.rule_hits:
+        say()
+        table((_("Rule"), _("Value"), _("Times applied")), report.rule_hits)
+    if report.repeated_lines:
+        say()
+        table((_("Lines that close many posts"), _("Posts")), report.repeated_lines)
+        say(_("To leave one out, add it to remove_lines in tistory2wp.toml."))
 
 
 def _show_notes(report: RunReport, *, verbose: bool) -> None:

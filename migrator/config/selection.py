@@ -22,13 +22,17 @@ class Selection:
     def __contains__(self, number: int) -> bool:
         return any(number in numbers for numbers in self.ranges)
 
+    def __str__(self) -> str:
+        """As one would type it."""
+        return ", ".join(str(each[0]) if len(each) == 1 else f"{each[0]}-{each[-1]}" for each in self.ranges)
+
     def names_singly(self, number: int) -> bool:
         return range(number, number + 1) in self.ranges
 
     def unmatched(self, known: Collection[int]) -> str:
-        """The numbers and ranges that hold no known post, as one would type them."""
+        """The numbers and ranges that hold no known post."""
         empty = (numbers for numbers in self.ranges if not any(number in numbers for number in known))
-        return ", ".join(str(each[0]) if len(each) == 1 else f"{each[0]}-{each[-1]}" for each in empty)
+        return str(Selection(tuple(empty)))
 
 
 def _range(text: str) -> range:

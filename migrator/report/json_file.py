@@ -30,6 +30,8 @@ def write_report_json(folder: Path, report: RunReport) -> None:
             "still_on_kakao": report.still_on_kakao,
         },
         "notes": [_note(note) for note in report.notes],
+        "rules": [rule._asdict() for rule in report.rule_hits],
+        "repeated_lines": [line._asdict() for line in report.repeated_lines],
         "posts": [_post(post) for post in report.posts if post.number != GUESTBOOK_NUMBER],
         "guestbook": report.guestbook and _post(report.guestbook),
     }

@@ -1,5 +1,6 @@
 """The outcome of a run, from which every form of report is written."""
 
+from migrator.report.rules import RepeatedLine, RuleHits
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -91,6 +92,9 @@ class RunReport:
     still_on_kakao: int
     """Pictures and files that posts still load from Kakao's hosts."""
     fetch_times_ms: Sequence[float] = ()
+    rule_hits: Sequence[RuleHits] = ()
+    repeated_lines: Sequence[RepeatedLine] = ()
+    """Lines that close many posts, and that `remove_lines` could remove."""
 
     @cached_property
     def totals(self) -> Totals:
