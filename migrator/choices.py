@@ -20,7 +20,7 @@ Rule = tuple[str, str]
 
 @dataclass(frozen=True)
 class Choices:
-    left_out: Mapping[int, str]
+    excluded: Mapping[int, str]
     """The setting that leaves each post out."""
     new_categories: Mapping[CategoryPath, CategoryPath]
     """What each of the old blog's categories is called on the new site."""
@@ -35,22 +35,22 @@ class Choices:
         _require_known("rename_categories", renames, categories)
 
         hits = Counter(dict.fromkeys(_rules_in(settings), 0))
-        left_out = {}
+        excluded = {}
         filed = {post.number: _with_parents(_category_of(post)) for post in posts}
         for number, paths in {**filed, GUESTBOOK_NUMBER: []}.items():
-            if rules := leaving_out(settings, number, paths):
-                left_out[number] = rules[0][0]
+            if rules := rules_excluding(settings, number, paths):
+                excluded[number] = rules[0][0]
                 hits.update(rules)
             elif renamed := next((path for path in reversed(paths) if path in renames), None):
                 hits["rename_categories", "/".join(renamed)] += 1
-        return cls(left_out, {path: renamed_path(path, renames) for path in categories}, hits)
+        return cls(excluded, {path: renamed_path(path, renames) for path in categories}, hits)
 
     def renamed(self, post: Post) -> Post:
         category = self.new_categories.get(_category_of(post), ())
         return replace(post, category=() if category == (NO_CATEGORY,) else category)
 
 
-def leaving_out(settings: Settings, number: int, categories: Iterable[CategoryPath]) -> list[Rule]:
+def rules_excluding(settings: Settings, number: int, categories: Iterable[CategoryPath]) -> list[Rule]:
     """The rules that leave out a post with this number, which is in or under these categories."""
     ranges = [Selection((each,)) for each in settings.exclude_posts.ranges if number in each]
     paths = [path for path in categories if path in settings.exclude_categories]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from migrator.choices import Choices
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext
@@ -11,6 +10,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from migrator.backup.reading import Backup
+from migrator.choices import Choices
 from migrator.config.settings import Bookmarks, Settings
 from migrator.config.typed_addresses import tistory_name
 from migrator.convert import Converter, chain_options
@@ -67,7 +67,7 @@ class Inputs:
 
         notes = survey(
             self.backup, self.answers, self.client, self.settings.blog[0],
-            selected=set(selected) - self.choices.left_out.keys(), refresh=refresh, on_progress=on_progress,
+            selected=set(selected) - self.choices.excluded.keys(), refresh=refresh, on_progress=on_progress,
         )  # fmt: skip
         return notes + self.answers.run_notes()
 

@@ -1,6 +1,5 @@
 """The outcome of a run, from which every form of report is written."""
 
-from migrator.report.rules import RepeatedLine, RuleHits
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from functools import cached_property
 from typing import Self
 
 from migrator.model import GUESTBOOK_NUMBER, Outcome, Status, Visibility
+from migrator.report.rules import RepeatedLine, RuleHits
 from processors.notes import Note, NoteKind
 
 
