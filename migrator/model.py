@@ -56,6 +56,8 @@ class Post:
     type: PostType = PostType.POST
     category: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    digest: str = ""
+    """Of the title, body and files in the backup. No setting, rule or conversion changes it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,12 @@ class Answer:
     slug: str | None = None
     """The text address, decoded and as Tistory spells it."""
     notes: tuple[Note, ...] = ()
+    was_readable: bool = False
+    """A visitor could read this very source, however long ago."""
+    other_title: str | None = None
+    """The title that she read it under, where that is not the backup's."""
+    is_exact: bool = False
+    """The post is public, and its page lacks not one letter of the body."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +102,12 @@ class PlannedPost:
     status: Status
     answer: Answer = Answer()
     notes: tuple[Note, ...] = ()
+    is_vouched_for: bool = False
+    """With `--status publish` the user takes the place of the old blog's proof."""
+    is_retitled: bool = False
+    """The title is that of the old blog's page, and not the backup's."""
+    withheld_links: frozenset[int] = frozenset()
+    """Posts that other posts may link to, but this one may not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +117,8 @@ class SourceFile:
     name: str
     size: int
     open: Callable[[], IO[bytes]]
+    crc32: int | None = None
+    """Where it is known without reading, as in a zip."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +128,10 @@ class MediaFile:
     name: str
     media_type: str
     source: SourceFile
+    title: str = ""
+    """For the Media Library, as plain text. Empty where `name` has to do."""
+    fallback: Callable[[], "MediaFile"] | None = None
+    """For a site that refuses WebP: makes the picture in another format, under the same hash."""
 
     @property
     def is_picture(self) -> bool:

@@ -23,7 +23,7 @@ _READABLE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2
 _SYSTEM_FILES = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini"})
 
 Member = tuple[tuple[str, ...], SourceFile]
-_Listed = tuple[str, int, Callable[[], IO[bytes]]]
+_Listed = tuple[str, int, Callable[[], IO[bytes]], int | None]
 
 
 def list_members(path: Path, resources: ExitStack) -> Iterator[Member]:
@@ -31,10 +31,11 @@ def list_members(path: Path, resources: ExitStack) -> Iterator[Member]:
         raise UserError(
             _("There is no file or folder {path}; check the name of the backup.").format(path=path)
         )
-    for name, size, opener in _in_folder(path) if path.is_dir() else _in_zip(_open_zip(path, resources)):
+    listed = _in_folder(path) if path.is_dir() else _in_zip(_open_zip(path, resources))
+    for name, size, opener, crc32 in listed:
         parts = tuple(part for part in unicodedata.normalize("NFC", name).split("/") if part not in ("", "."))
         if parts and not any(map(_is_litter, parts)):
-            yield parts, SourceFile(parts[-1], size, opener)
+            yield parts, SourceFile(parts[-1], size, opener, crc32)
 
 
 def _is_litter(part: str) -> bool:
@@ -50,7 +51,7 @@ def _in_folder(root: Path) -> Iterator[_Listed]:
         for path in (Path(folder, name) for name in names):
             if path.is_file() and not path.is_symlink():  # a link could lead out of the backup
                 name = f"{root.name}/{path.relative_to(root).as_posix()}"
-                yield name, path.stat().st_size, partial(_open_file, path)
+                yield name, path.stat().st_size, partial(_open_file, path), None
 
 
 def _open_file(path: Path) -> IO[bytes]:
@@ -61,7 +62,7 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[_Listed]:
     for info in archive.infolist():
         name = _name_of(info).replace("\\", "/")
         if not name.endswith("/"):
-            yield name, info.file_size, partial(archive.open, info)
+            yield name, info.file_size, partial(archive.open, info), info.CRC
 
 
 def _name_of(info: zipfile.ZipInfo) -> str:

@@ -5,11 +5,12 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from migrator.backup.containers import list_members
+from migrator.backup.digests import source_digest
 from migrator.backup.layout import Layout, PostFolder
 from migrator.backup.post_file import TEMPLATE_CATEGORY, PostFile, read_post_file
 from migrator.errors import PostError, UserError
@@ -79,7 +80,8 @@ class Backup:
         if page.post.category == TEMPLATE_CATEGORY:
             self.left_out.append(LeftOut(number, page.post.title, TEMPLATE_LEFT_OUT(), is_damaged=False))
             return
-        self.posts.append(page.post)
+        files = {_as_windows_unpacks(path): file for path, file in self._folders[number].files.items()}
+        self.posts.append(replace(page.post, digest=source_digest(page.post.title, page.body, files)))
         self._pages[number] = source
         if notes:
             self._notes[number] = notes
