@@ -13,28 +13,46 @@ from migrator.model import MediaFile, SourceFile
 FOLDER = "tistory"
 HASH_IN_NAME = re.compile(r"t2w-([0-9a-f]{20})")
 
+_ORIGINAL_IN_NAME = re.compile(r"t2w-(?:[0-9a-f]{20}-)?([0-9a-f]{20})")
+_PICTURE_EXTENSIONS = "jpg jpeg jpe jfif png apng gif webp bmp tif tiff avif heic heif ico svg".split()  # noqa: SIM905
+
 # A web server may run these when they are copied into its folders.
 _RUNNABLE = re.compile(
     r"ph(p\d*|ps|t|tm|tml|ar)|s?html?|xht(ml)?|as[hmp]x?|jspx?|cfm|cgi|pl|py|rb|sh|shtm|htaccess"
 )
 
 
-def identify(source: SourceFile) -> MediaFile:
+def identify(source: SourceFile, *, is_shown: bool) -> MediaFile:
+    """What a post shows is judged by its content. A download keeps an extension that is not a picture's."""
+    head, digest = _head_and_hash(source)
+    stem, given = f"t2w-{digest}", PurePosixPath(source.name.lower())
+    if picture := _picture_type(head):
+        extension, media_type = picture
+        if is_shown or given.suffix[1:] in (extension, "", *_PICTURE_EXTENSIONS):
+            return MediaFile(f"{stem}.{extension}", media_type, source)
+    name = _attachment_name(given, stem, head)
+    return MediaFile(name, _media_types().guess_type(name)[0] or "application/octet-stream", source)
+
+
+def content_hash(source: SourceFile) -> str:
+    return _head_and_hash(source)[1]
+
+
+def _head_and_hash(source: SourceFile) -> tuple[bytes, str]:
     with source.open() as stream:
         head = stream.read(8192)
         digest = hashlib.sha256(head)
         while chunk := stream.read(1 << 20):
             digest.update(chunk)
-    stem = f"t2w-{digest.hexdigest()[:20]}"
+    return head, digest.hexdigest()[:20]
+
+
+def _picture_type(head: bytes) -> tuple[str, str] | None:
     if picture := filetype.image_match(head):
-        extension, media_type = (
-            ("png", "image/png") if picture.extension == "apng" else (picture.extension, picture.mime)
-        )
-        return MediaFile(f"{stem}.{extension}", media_type, source)
+        return ("png", "image/png") if picture.extension == "apng" else (picture.extension, picture.mime)
     if re.match(rb"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)?<svg\b", head, re.S):
-        return MediaFile(f"{stem}.svg", "image/svg+xml", source)
-    name = _attachment_name(PurePosixPath(source.name.lower()), stem, head)
-    return MediaFile(name, _media_types().guess_type(name)[0] or "application/octet-stream", source)
+        return "svg", "image/svg+xml"
+    return None
 
 
 def _attachment_name(given: PurePosixPath, stem: str, head: bytes) -> str:
@@ -56,6 +74,18 @@ def would_run(name: str) -> bool:
 
 def hash_of(name_or_address: str) -> str | None:
     found = HASH_IN_NAME.search(name_or_address)
+    return found[1] if found else None
+
+
+def shrunk_stem(original_name: str, max_width: int) -> str:
+    """Of the original and the setting, not of the result, which another Pillow would spell otherwise."""
+    original = hash_of(original_name)
+    return f"t2w-{hashlib.sha256(f'{original} {max_width}'.encode()).hexdigest()[:20]}-{original}"
+
+
+def original_hash_of(name_or_address: str) -> str | None:
+    """The same for a picture and for each shrunk form of it."""
+    found = _ORIGINAL_IN_NAME.search(name_or_address)
     return found[1] if found else None
 
 

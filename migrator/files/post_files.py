@@ -3,6 +3,7 @@
 import io
 import re
 from base64 import b64decode
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from urllib.parse import unquote_to_bytes
@@ -43,14 +44,14 @@ class FileFinder:
         self.remote = remote
         self._strip_location = strip_location
 
-    def load(self, source: SourceFile) -> tuple[MediaFile, bool]:
+    def load(self, source: SourceFile, *, is_shown: bool) -> tuple[MediaFile, bool]:
         """The file as it will travel, and whether the original carries coordinates."""
         with source.open() as stream:
             patches = location_patches(stream)
         if patches and self._strip_location:
             original = source
             source = replace(source, open=lambda: patched(original.open(), patches))
-        file = identify(source)
+        file = identify(source, is_shown=is_shown)
         if not file.is_picture:
             file = self._under_first_name(file)
         return file, bool(patches)
@@ -63,8 +64,9 @@ class FileFinder:
         for other in self._by_size.get(file.source.size, ()):
             if other is file.source or other.name == file.source.name:
                 break
-            if hash_of((earlier := identify(other)).name) == hash_of(file.name):
-                return replace(earlier, source=file.source)
+            with suppress(*READ_ERRORS):  # its own post reports that
+                if hash_of((earlier := identify(other, is_shown=False)).name) == hash_of(file.name):
+                    return replace(earlier, source=file.source)
         return file
 
     @cached_property
@@ -95,7 +97,7 @@ class PostFiles:
             found = self._locate(address, embedded, cover)
             if isinstance(found, SourceFile):
                 self._used.add(found)
-                notes.extend(self._load(address, found))
+                notes.extend(self._load(address, found, is_shown=embedded))
             elif found:
                 notes.append(found)
             if address not in self.by_address and not cover and is_kakao_file(address):
@@ -117,13 +119,13 @@ class PostFiles:
             return _inline(address)
         return self._finder.backup.find_file(self._number, address) or FILE_MISSING(name=address)
 
-    def _load(self, address: str, source: SourceFile) -> list[Note]:
+    def _load(self, address: str, source: SourceFile, *, is_shown: bool) -> list[Note]:
         if source.size > MAX_FILE_BYTES:
             return [FILE_TOO_LARGE(name=source.name)]
         if not source.size:
             return [FILE_UNREADABLE(name=source.name)]
         try:
-            file, has_location = self._finder.load(source)
+            file, has_location = self._finder.load(source, is_shown=is_shown)
         except READ_ERRORS:
             return [FILE_UNREADABLE(name=source.name)]
         self.by_address[address] = file

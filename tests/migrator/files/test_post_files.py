@@ -1,8 +1,13 @@
 import base64
 import re
+import zipfile
+from pathlib import Path
+from unittest import mock
 
-from migrator.files import post_files
-from tests.support.backups import Entry, figure, picture, write_backup
+import pytest
+
+from migrator.files import naming, post_files
+from tests.support.backups import Entry, figure, members, picture, write_backup
 from tests.support.runs import content, items, migrate, notes, report, uploads
 
 
@@ -66,3 +71,42 @@ def test_what_stays_on_kakao_is_counted():
 def test_a_picture_is_found_under_the_attachments_folder():
     migrate(write_backup(Entry(1, figure("./img/a.png"), files={"file/img/a.png": picture(1)})))
     assert list(uploads().values()) == [picture(1)] and not notes(1)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "ending"),
+    [
+        ("bmi.csv", b"BMI,age\n21.5,30\n", ".csv"),
+        ("gifts.txt", b"GIFT LIST\n", ".txt"),
+        ("drawing.xml", b"<svg></svg>", ".xml"),
+        ("raw.dng", picture(1, "TIFF"), ".dng"),
+        ("really-a-png.jpg", picture(1), ".png"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_attachment_that_begins_like_a_picture_keeps_its_extension(name, data, ending):
+    migrate(write_backup(Entry(1, attachment(name), files={f"file/{name}": data})))
+    assert [name[-4:] for name in uploads()] == [ending]
+
+
+def test_an_attachment_that_an_earlier_release_named_otherwise_is_not_uploaded_again(live):
+    data = b"BMI,age\n21.5,30\n"
+    write_backup(Entry(1, attachment("bmi.csv"), files={"file/bmi.csv": data}))
+    with mock.patch.object(naming, "_PICTURE_EXTENSIONS", ["csv"]):
+        live.migrate("rest")
+    live.migrate("rest")
+    (item,) = live.everything()["media"]
+    assert item["guid"].endswith(".bmp") and not live.writes
+    live.verify()
+
+
+def test_a_damaged_attachment_does_not_sink_another_of_its_size():
+    entries = [
+        Entry(n, attachment(f"{n}.pdf"), files={f"file/{n}.pdf": b"%PDF-" + b"%d" % n * 9}) for n in (1, 2)
+    ]
+    with zipfile.ZipFile(backup := Path("myblog-1-1.zip"), "w") as archive:
+        for name, data in members(entries):
+            archive.writestr(name, data)
+    backup.write_bytes(backup.read_bytes().replace(b"%PDF-111", b"%PDF-000"))
+    migrate(backup)
+    assert "FileUnreadable" in notes(1) and not notes(2) and list(uploads().values()) == [b"%PDF-" + b"2" * 9]
