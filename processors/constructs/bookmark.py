@@ -116,10 +116,8 @@ def _saved_page(bookmark: Element) -> PageMetadata:
         bookmark.get("data-og-url"),
     )
     styles = " ".join(node.get("style", "") for node in with_class(bookmark, "og-image"))
-    pictures = [
-        *re.split(r",(?=\s*(?:https?:)?//)", bookmark.get("data-og-image", "")),
-        *re.findall(r"""url\(['"]?([^'")]+)""", styles),
-    ]
+    lists = [bookmark.get("data-og-image", ""), *re.findall(r"""url\(['"]?([^'")]+)""", styles)]
+    pictures = [picture for each in lists for picture in re.split(r",(?=\s*(?:https?:)?//)", each)]
     return PageMetadata(
         url=next(filter(None, addresses), ""),
         title=saved("data-og-title", "og-title"),

@@ -13,9 +13,16 @@ _NUMBER = re.compile(r"(\d{1,3}(?:\.\d+)?|\.\d+)(%?)")
 
 
 @lru_cache(maxsize=1024)
-def hex_colour(value: str) -> str:
-    """The first colour in a CSS value as it shows on white, or empty."""
-    return next(filter(None, map(_read, _TOKEN.findall(value.lower()))), "")
+def hex_colour(value: str, behind: str = "") -> str:
+    """The first colour in a CSS value as it shows on `behind`, or on white. Empty if it has none."""
+    for *channels, alpha in filter(None, map(_read, _TOKEN.findall(value.lower()))):
+        if alpha:
+            pairs = zip(channels, bytes.fromhex(behind[1:] or "ffffff"), strict=True)
+            return (
+                "#"
+                + bytes(round(255 * (own * alpha + under / 255 * (1 - alpha))) for own, under in pairs).hex()
+            )
+    return ""
 
 
 def attribute_colour(value: str) -> str:
@@ -23,12 +30,12 @@ def attribute_colour(value: str) -> str:
     return hex_colour(value) or hex_colour(f"#{value.strip()}")
 
 
-def background_of(style: Mapping[str, str]) -> str:
-    return "" if paints_text(style) else _fill(style)
+def background_of(style: Mapping[str, str], behind: str = "") -> str:
+    return "" if paints_text(style) else hex_colour(_fill(style), behind)
 
 
 def text_colour_of(style: Mapping[str, str]) -> str:
-    return _fill(style) if paints_text(style) else hex_colour(style.get("color", ""))
+    return hex_colour(_fill(style) if paints_text(style) else style.get("color", ""))
 
 
 def paints_text(style: Mapping[str, str]) -> bool:
@@ -56,8 +63,11 @@ def is_pale(colour: str) -> bool:
 
 
 def is_dark(colour: str) -> bool:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return 0.3 * red + 0.59 * green + 0.11 * blue < 150
+    return _brightness(colour) < 150
+
+
+def shows_on(colour: str, background: str) -> bool:
+    return abs(_brightness(colour) - _brightness(background)) >= 40
 
 
 def is_paper(colour: str) -> bool:
@@ -66,20 +76,26 @@ def is_paper(colour: str) -> bool:
     return min(channels) >= 0xF0 and max(channels) - min(channels) <= 8
 
 
+def _brightness(colour: str) -> float:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return 0.3 * red + 0.59 * green + 0.11 * blue
+
+
 def _fill(style: Mapping[str, str]) -> str:
     """A gradient counts as its first colour."""
     values = (style.get(name, "") for name in ("background-color", "background", "background-image"))
-    return hex_colour(" ".join(values).replace("gradient(", " "))
+    return " ".join(values).replace("gradient(", " ")
 
 
-def _read(token: str) -> str:
+def _read(token: str) -> list[float]:
+    """Red, green, blue and opacity from 0 to 1, or nothing."""
     if token.startswith(("rgb", "hsl")):
         return _from_function(token)
     colour = None if "(" in token or token == "currentcolor" else parse_color(token)
-    return "" if colour is None else _on_white(colour.coordinates, colour.alpha)
+    return [] if colour is None else list(colour)
 
 
-def _from_function(token: str) -> str:
+def _from_function(token: str) -> list[float]:
     """More forgiving than tinycss2, since pasted colours have variables in them: `rgb(0 0 0 / var(--a))`."""
     is_hsl = token.startswith("hsl")
     scales = (360, 100, 100, 1) if is_hsl else (255, 255, 255, 1)
@@ -88,10 +104,6 @@ def _from_function(token: str) -> str:
         for (number, is_percent), scale in zip(_NUMBER.findall(token), scales, strict=False)
     ]
     if len(parts) < 3:
-        return ""
+        return []
     channels = list(colorsys.hls_to_rgb(parts[0], parts[2], parts[1])) if is_hsl else parts[:3]
-    return _on_white(channels, parts[3] if len(parts) > 3 else 1)
-
-
-def _on_white(channels: list[float], alpha: float) -> str:
-    return "#" + bytes(round(255 * (each * alpha + 1 - alpha)) for each in channels).hex() if alpha else ""
+    return [*channels, parts[3] if len(parts) > 3 else 1]

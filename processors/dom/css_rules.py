@@ -52,8 +52,8 @@ def read_declarations(block: Any) -> list[Declaration]:
 
 
 def generated_text(content: str) -> str:
-    """The strings in the value of a `content` property."""
-    parts = tinycss2.parse_component_value_list(content)
+    """The strings in the value of a `content` property. Around a counter they would make no sense alone."""
+    parts = [] if "counter" in content else tinycss2.parse_component_value_list(content)
     return "".join(part.value for part in parts if part.type == "string")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from processors.dom.colours import attribute_colour, background_of, hex_colour, is_clear, is_paper
+from processors.dom.colours import attribute_colour, background_of, hex_colour, is_clear, is_dark, is_paper
 from processors.dom.css import SIDES, SPREAD, declarations, is_padded, pixels, style_of
 from processors.dom.query import Element
 from processors.dom.tree import make
@@ -13,7 +13,9 @@ from processors.flow.as_lines import trimmed
 from processors.flow.look import Flatten, Look
 from processors.marks import Role
 
-BOX_TAGS = frozenset(("div", "p", "section", "aside", "fieldset", "center"))
+_BOX_TAGS = frozenset(
+    ("div", "p", "section", "article", "aside", "header", "footer", "nav", "main", "fieldset", "center")
+)
 _VISIBLE_LINES = ("solid", "dashed", "dotted", "double")
 _LINE_STYLES = (*_VISIBLE_LINES, "none", "hidden", "groove", "ridge", "inset", "outset")
 _BORDER_PROPERTY = re.compile(r"border(?:-(top|right|bottom|left))?(?:-(width|style|color))?")
@@ -29,8 +31,18 @@ class _Line(NamedTuple):
         return f"{prefix}-color:{self.colour};{prefix}-style:{self.style};{prefix}-width:{self.width}px"
 
 
-def background_colour(node: Element) -> str:
-    return background_of(style_of(node)) or attribute_colour(node.get("bgcolor", ""))
+_SHADOW = _Line("#e5e5e5", "solid", 1)  # stands for the shadow that alone showed a card's edge
+
+
+def may_be_box(node: Element) -> bool:
+    """A quote looks as the theme has it, unless its text was coloured to suit a dark background."""
+    if node.tag == "blockquote":
+        return is_dark(background_colour(node) or "#ffffff")
+    return node.tag in _BOX_TAGS and bool(node.get("style"))
+
+
+def background_colour(node: Element, behind: str = "") -> str:
+    return background_of(style_of(node), behind) or attribute_colour(node.get("bgcolor", ""))
 
 
 def box_style(node: Element, background: str, backdrop: str) -> str:
@@ -50,7 +62,11 @@ def boxed(node: Element, style: str, look: Look, flatten: Flatten) -> list[Eleme
 def _box_style(is_paragraph: bool, css: str, background: str, backdrop: str) -> str:
     style = declarations(css)
     border, padded = _border(style), is_padded(style)
-    is_faint = not background or background in ("#ffffff", backdrop) or (is_paper(background) and not padded)
+    is_residue = background and is_paper(background) and not padded and not (backdrop and is_dark(backdrop))
+    is_faint = not background or background == (backdrop or "#ffffff") or is_residue
+    is_raised_card = padded and "border-radius" in style and hex_colour(style.get("box-shadow", ""))
+    if is_faint and is_raised_card and not border:
+        border = _SHADOW.css("border")
     # A paragraph with only a background is a highlighted line.
     if not border and (is_faint or (is_paragraph and not padded)):
         return ""

@@ -10,8 +10,8 @@ from processors.document import Document
 from processors.dom.query import HEADINGS, Element, role_of
 from processors.dom.tree import make, remove
 from processors.flow.as_lines import fill_with_lines, trimmed
-from processors.flow.boxes import BOX_TAGS, background_colour, box_style, boxed
-from processors.flow.layout import gaps_around
+from processors.flow.boxes import background_colour, box_style, boxed, may_be_box
+from processors.flow.layout import gaps_around, keep_row_on_one_line
 from processors.flow.lines import Lines
 from processors.flow.lists import LIST_TAGS, convert_list, gather_stray_items
 from processors.flow.look import BLOCK_TAGS, Look, look_inside
@@ -46,7 +46,8 @@ class _Flattener:
             lines.add_anchor(anchor)
         if text := node.text:
             lines.add_text(text, look)
-        css = node.get("style", "")
+        if "flex" in (css := node.get("style", "")):
+            keep_row_on_one_line(node)
         for child in list(node):
             tail = child.tail
             self._read(child, look, css, lines)
@@ -82,19 +83,24 @@ class _Flattener:
             if role is Role.FRAME and look.align:
                 node.set(ALIGN, look.align)
             return [self._with_captions(node, look) if role in _CAPTIONED else node]
-        if tag in BOX_TAGS:
-            style = node.get("style") and box_style(node, background_colour(node), look.backdrop)
-            return boxed(node, style, look._replace(highlight=""), self.blocks_in) if style else None
+        if may_be_box(node) and (
+            style := box_style(node, background_colour(node, look.backdrop), look.backdrop)
+        ):
+            content = self._quote if tag == "blockquote" else self.blocks_in
+            return boxed(node, style, look._replace(highlight=""), content)
         if tag in LIST_TAGS:
             return convert_list(node, look, self.blocks_in)
         if tag == "table":
             return convert_table(node, look, self.blocks_in, self._note)
         if tag == "blockquote":
-            blocks = trimmed(self.blocks_in(node, look))
-            return [make("blockquote", *blocks)] if blocks else []
+            return self._quote(node, look)
         if tag == "details":
             return [self._fold(node, look)]
         return [make("hr")] if tag == "hr" else None
+
+    def _quote(self, node: Element, look: Look) -> list[Element]:
+        blocks = trimmed(self.blocks_in(node, look))
+        return [make("blockquote", *blocks)] if blocks else []
 
     def _fold(self, node: Element, look: Look) -> Element:
         summary = make("summary")

@@ -37,7 +37,10 @@ def read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
 
     def read(node: Element, look: Look, background: str, in_head: bool) -> None:
         for child in list(node):
-            inner, colour = look_inside(child, look), background_colour(child) or background
+            inner, colour = (
+                look_inside(child, look),
+                background_colour(child, background or look.backdrop) or background,
+            )
             if child.tag in ("td", "th"):
                 colour = "" if colour and is_paper(colour) else colour
                 rows[-1].append(Cell(child, inner, colour, in_head or child.tag == "th"))
@@ -52,7 +55,7 @@ def read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
 
     # A colour behind a whole grid says nothing, but behind a single cell it makes a box.
     is_one_cell = len(list(islice(table.iter("td", "th"), 2))) == 1
-    read(table, look, background_colour(table) if is_one_cell else "", in_head=False)
+    read(table, look, background_colour(table, look.backdrop) if is_one_cell else "", in_head=False)
     rows = [row for row in rows if row]
     if rows and table.get("data-ke-style") in _STYLES_WITH_HEADER:
         rows[0] = [replace(cell, is_header=True) for cell in rows[0]]

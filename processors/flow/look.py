@@ -11,6 +11,7 @@ from processors.dom.colours import (
     is_ink,
     is_pale,
     is_paper,
+    shows_on,
     text_colour_of,
 )
 from processors.dom.css import declarations, is_padded, pixels, style_of
@@ -67,7 +68,8 @@ class Look(NamedTuple):
         """Black and white are only a choice on a background that is one too."""
         if not self.colour or self.highlight:
             return self.colour
-        return "" if is_ink(self.colour) or (is_pale(self.colour) and not self.backdrop) else self.colour
+        is_lost = is_pale(self.colour) and not (self.backdrop and shows_on(self.colour, self.backdrop))
+        return "" if is_ink(self.colour) or is_lost else self.colour
 
 
 Flatten = Callable[[Element, Look], list[Element]]
@@ -133,7 +135,7 @@ def _formats(tag: str, style: Mapping[str, str], outer: frozenset[str]) -> froze
 def _highlight(tag: str, style: Mapping[str, str], outer: Look) -> str:
     if tag in BLOCK_TAGS and tag not in _HIGHLIGHTED_BLOCKS:
         return outer.highlight
-    colour = background_of(style) or ("#ffff00" if tag == "mark" else "")
+    colour = background_of(style, outer.highlight or outer.backdrop) or ("#ffff00" if tag == "mark" else "")
     if not colour:
         return outer.highlight
     is_needed = bool(outer.backdrop) and not is_paper(outer.backdrop)

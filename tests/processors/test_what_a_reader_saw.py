@@ -84,6 +84,8 @@ def test_an_invisible_cell_keeps_its_place():
     [
         ('<div style="display:flex"><span>값</span><b>100</b>원</div>', ["값 100 원"]),
         ('<div style="display:flex;flex-direction:column"><span>값</span><b>100</b></div>', ["값", "100"]),
+        ('<div style="display:flex"><div>1</div><div>누리집에 들어간다</div></div>', ["1 누리집에 들어간다"]),
+        ('<div style="display:flex"><div><p>왼쪽</p></div><div><p>오른쪽</p></div></div>', ["왼쪽", "오른쪽"]),
         ('<p><b style="display:block">제목</b>설명</p>', ["제목", "설명"]),
         ('<p><b style="display:block">제목</b> <i style="display:block">설명</i></p>', ["제목", "설명"]),
         ('<p><b style="margin:0 8px 0 0">새 글</b>제목<i style="float:right">날짜</i></p>', ["새 글 제목 날짜"]),
