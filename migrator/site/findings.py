@@ -29,8 +29,8 @@ NO_WORDPRESS = NoteKind(
 OVERLOADED = NoteKind("SiteOverloaded", "{url} is down or overloaded ({reason}); try again later.")
 OVER_TRAFFIC = NoteKind(
     "OverTraffic",
-    "The site has used up its traffic quota ({reason}). Cafe24 resets it at midnight; or reset or raise it "
-    "in your host's control panel.",
+    "The site has used up its traffic quota ({reason}). Wait until it is renewed, which Cafe24 does daily, "
+    "or reset it in your host's control panel.",
 )
 CHALLENGE = NoteKind(
     "HostChallenge",

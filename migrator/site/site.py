@@ -26,7 +26,7 @@ from migrator.site.api import (
 )
 from migrator.site.connection import Connection
 from migrator.site.discovery import Permalinks
-from migrator.site.errors import REFUSALS, RejectedError, SiteError
+from migrator.site.errors import REFUSALS, BlockedError, RejectedError, SiteError
 from migrator.site.findings import Finding
 from migrator.site.front_page import on_site
 from migrator.site.retry import retrying
@@ -35,6 +35,7 @@ from migrator.text import as_html
 T = TypeVar("T")
 F = TypeVar("F", NewTerm, CommentFields)
 
+_TOO_LARGE = 413
 _ALREADY_GONE = (404, 410)
 
 
@@ -107,7 +108,12 @@ class Site:
             found = retrying(self.connection, partial(self.api.search_media, file.name.rpartition(".")[0]))
             return next((item for item in found if item.hash == hash_of(file.name)), None)
 
-        item = retrying(self.connection, partial(self.api.upload, file, parent_id), find)
+        try:
+            item = retrying(self.connection, partial(self.api.upload, file, parent_id), find)
+        except BlockedError as error:
+            if not file.title or error.status == _TOO_LARGE:
+                raise
+            return self.upload(replace(file, title=""), parent_id)  # a firewall may mind only the title
         if not hash_of(item.url):  # a plugin has renamed it
             self.update_media(item.id, {"description": file.name})
         return replace(item, hash=hash_of(file.name))

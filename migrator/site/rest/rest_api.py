@@ -15,6 +15,7 @@ from migrator.site.rest.rest_client import Body, RestClient, Values
 from migrator.site.rest.rest_records import Deleted, Identified, Index, MediaRow, PostRow
 from migrator.site.rest.uploader import Uploader
 from migrator.site.shapes import require_confirmation
+from migrator.text import as_html
 
 _POSTS = {PostType.POST: "/wp/v2/posts", PostType.PAGE: "/wp/v2/pages"}
 _TERMS = {taxonomy: f"/wp/v2/{name}" for taxonomy, name in records.TERM_FIELDS.items()}
@@ -106,7 +107,12 @@ class RestApi:
         return [row.as_media() for row in rows]
 
     def upload(self, file: MediaFile, parent_id: int) -> SiteMedia:
-        query = {"post": parent_id, "title": file.name, "slug": file.name.rpartition(".")[0]}
+        """The slug holds the hash, by which a lost upload is found, and leaves the post's own slug free."""
+        query = {
+            "post": parent_id,
+            "title": as_html(file.title or file.name),
+            "slug": file.name.rpartition(".")[0],
+        }
         return self._uploader.send(
             file, lambda body: self._client.write(_MEDIA, MediaRow, body, **query)
         ).as_media()

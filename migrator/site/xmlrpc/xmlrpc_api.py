@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from xmlrpc.client import Binary
 
@@ -13,11 +14,12 @@ from migrator.model import GUESTBOOK_NUMBER, MediaFile, PostType
 from migrator.plan.terms import Taxonomy
 from migrator.site import api
 from migrator.site.api import Account, NewPost, NewTerm, Page, SiteComment, SiteMedia, SitePost, SiteTerm
-from migrator.site.errors import RejectedError
+from migrator.site.errors import REFUSALS, RejectedError
 from migrator.site.shapes import require_confirmation
 from migrator.site.xmlrpc import xmlrpc_records as records
 from migrator.site.xmlrpc.xmlrpc_client import XmlRpcClient
 from migrator.site.xmlrpc.xmlrpc_records import CommentStruct, MediaStruct, Options, PostStruct
+from migrator.text import as_html
 
 MAX_UPLOAD_BYTES = 32 * 1024 * 1024  # a file is held in memory several times over, here and in PHP
 _PAGE = 50
@@ -116,7 +118,11 @@ class XmlRpcApi:
         if file.source.size > MAX_UPLOAD_BYTES:
             raise RejectedError("XML-RPC: > 32 MB", 413, "413")
         values = {"name": file.name, "post_id": parent_id, **_content_of(file)}
-        return self._client.call(media.UploadFile(values), MediaStruct).as_media()
+        item = self._client.call(media.UploadFile(values), MediaStruct).as_media()
+        if file.title:
+            with suppress(*REFUSALS):  # the description keeps the hash, by which a lost upload is found
+                self.update_media(item.id, {"title": as_html(file.title), "description": file.name})
+        return item
 
     def rehearse_upload(self, file: MediaFile) -> None:
         """A missing name is the one fault that WordPress finds before it writes the file."""
