@@ -10,7 +10,7 @@ from migrator.convert import ConvertedPost
 from migrator.model import KOREAN_TIME, Comment, MediaFile, Post
 from migrator.plan.slugs import encoded
 from migrator.plan.terms import Taxonomy, TermKey, assigned_to
-from migrator.text import as_html
+from migrator.text import as_html, with_emoji_as_references
 from processors.characters import xml_safe
 
 _NAMESPACES = {
@@ -37,7 +37,7 @@ def opening(blog: str, site: str, author: str) -> bytes:
 
 
 def term(key: TermKey, slugs: Mapping[TermKey, str]) -> bytes:
-    channel, name, slug = _channel(), as_html(key.name), encoded(slugs[key])
+    channel, name, slug = _channel(), _storable(key.name), encoded(slugs[key])
     if key.taxonomy is Taxonomy.TAG:
         _add(channel, "wp:tag", {"wp:tag_slug": slug, "wp:tag_name": name})
     else:
@@ -60,7 +60,11 @@ def post_item(
     meta: Iterable[tuple[str, object]],
 ) -> bytes:
     channel, planned = _channel(), post.planned
-    fields = {"title": post.title_html, "wp:post_name": encoded(planned.slug), "wp:status": planned.status}
+    fields = {
+        "title": _findable(post.title_html),
+        "wp:post_name": encoded(planned.slug),
+        "wp:status": planned.status,
+    }
     fields |= {"wp:post_type": planned.post.type, "wp:comment_status": "open"}
     item = _add(channel, "item", {**_common(post_id, planned.post, author), **fields})
     etree.SubElement(item, _qualified("content:encoded")).text = etree.CDATA(xml_safe(content))
@@ -68,7 +72,7 @@ def post_item(
         assignment = etree.SubElement(
             item, "category", domain=key.taxonomy, nicename=encoded(term_slugs[key])
         )
-        assignment.text = as_html(key.name)
+        assignment.text = _storable(key.name)
     for name, value in meta:
         _add(item, "wp:postmeta", {"wp:meta_key": name, "wp:meta_value": value})
     for comment in post.comments:
@@ -108,17 +112,27 @@ def _common(item_id: int, post: Post, author: str) -> Fields:
 def _comment(comment: Comment) -> Fields:
     return {
         "wp:comment_id": comment.id,
-        "wp:comment_author": as_html(comment.author),
+        "wp:comment_author": _findable(_storable(comment.author)),
         "wp:comment_author_email": comment.email,
         "wp:comment_author_url": comment.homepage,
         "wp:comment_author_IP": "",
         **_dates("wp:comment_date", comment.date),
-        "wp:comment_content": as_html(comment.text),
+        "wp:comment_content": _storable(comment.text),
         "wp:comment_approved": 1,
         "wp:comment_type": "comment",
         "wp:comment_parent": comment.parent_id or 0,
         "wp:comment_user_id": 0,
     }
+
+
+def _storable(text: str) -> str:
+    """On an older database the importer drops a term or comment with emoji, and says nothing."""
+    return with_emoji_as_references(as_html(text))
+
+
+def _findable(markup: str) -> str:
+    """The importer looks for what it has without the backslashes, finds nothing, and imports it again."""
+    return markup.replace("\\", "&#092;")
 
 
 def _dates(name: str, date: datetime) -> Fields:
