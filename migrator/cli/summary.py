@@ -107,8 +107,8 @@ def _import_steps(
         )
         if settings.media_url:
             yield _(
-                "Under Media, also delete their files, unless another post shows them: they are imported anew, "
-                "and WordPress lists the files of a deleted post to the public."
+                "Under Media, also delete their files, unless another post shows them: they are imported "
+                "anew, and WordPress lists the files of a deleted post to the public."
             )
     places = {"uploads": folder / "uploads", "url": settings.media_url, "wxr": folder / "wxr"}
     if settings.media_url:
@@ -131,8 +131,8 @@ def _import_steps(
     if settings.media_url:
         yield _('Tick "Download and import file attachments" each time.')
     yield _(
-        "If an import ends in an error page or a time-out, the host may still be working on it. Wait until the "
-        "number of posts stops growing, then import the same file again: it skips what has arrived."
+        "If an import ends in an error page or a time-out, the host may still be working on it. Wait until "
+        "the number of posts stops growing, then import the same file again: it skips what has arrived."
     )
 
 
