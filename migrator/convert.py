@@ -1,7 +1,7 @@
 """Runs one post through the processors and gathers everything that travels with it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from migrator.config.settings import FailedBookmarks, Formulas, Settings
 from migrator.errors import PostError
@@ -83,7 +83,7 @@ class Converter:
         number, backup = planned.post.number, self.finder.backup
         original = "" if number == GUESTBOOK_NUMBER else backup.body(number)
         files = PostFiles(number, self.finder)
-        document = self._process(number, original, files, watch or (lambda _name, _document: None))
+        document = self._process(planned, original, files, watch or (lambda _name, _document: None))
         in_content = dict(files.by_address)
         cover, cover_notes = self._cover(number, document, files)
         notes = (
@@ -96,15 +96,18 @@ class Converter:
         comments = self.answers.comments(number)
         return ConvertedPost(planned, original, document, in_content, cover, comments, notes + cover_notes)
 
-    def _process(self, number: int, body: str, files: PostFiles, watch: Watch) -> Document:
+    def _process(self, planned: PlannedPost, body: str, files: PostFiles, watch: Watch) -> Document:
+        addresses = self.addresses
+        if planned.withheld_links:
+            addresses = replace(addresses, posts={**addresses.posts, **dict.fromkeys(planned.withheld_links)})
         chain = build_chain(
             take_file=files.take,
             fetch_metadata=self.fetch_metadata,
-            addresses=self.addresses,
+            addresses=addresses,
             options=self.options,
         )
         try:
-            document = parse(number, body)
+            document = parse(planned.post.number, body)
         except TooDeepError:
             raise PostError(TOO_DEEP(limit=MAX_DEPTH)) from None
         watch("", document)

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import re
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Any
 
 from lxml import etree
 
@@ -45,6 +49,25 @@ class Marker:
     """A digest of the comments' numbers."""
     terms: tuple[str, ...] = ()
     """`taxonomy:slug` of those of its terms that a migration created."""
+    source: str = ""
+    """`Post.digest` of what was delivered. This and the fields after it are absent from early markers."""
+    proven: bool = False
+    """That source was known to be public, or was published with `--status publish`."""
+    retitled: bool = False
+    """The title is that of the old blog's page, and not the backup's."""
+    written: str = ""
+    """The date that the backup gave it."""
+    assigned: Mapping[str, int] = field(default_factory=dict)
+    """The label of each term that the backup gave it, and that term's id, or 0 where it is not known."""
+    reopened: bool = False
+    """It is a draft, and pending only because REST takes no comments on drafts."""
+
+    @property
+    def written_at(self) -> datetime | None:
+        with suppress(ValueError):
+            date = datetime.fromisoformat(self.written)
+            return date if date.tzinfo else None
+        return None
 
     @property
     def is_unfinished(self) -> bool:
@@ -73,12 +96,14 @@ class Marker:
         if not isinstance(values, dict) or not isinstance(values.get("post"), int):
             return None
         texts = {each.name: str(values.get(each.name, "")) for each in fields(cls) if each.type == "str"}
-        terms = values.get("terms")
+        flags = {each.name: bool(values.get(each.name)) for each in fields(cls) if each.type == "bool"}
+        terms, assigned = values.get("terms"), values.get("assigned")
+        pairs = assigned.items() if isinstance(assigned, dict) else ()
         return cls(
-            **texts,
+            **dict[str, Any](texts | flags),
             post=values["post"],
-            private=bool(values.get("private")),
             terms=tuple(map(str, terms)) if isinstance(terms, list) else (),
+            assigned={label: term_id for label, term_id in pairs if isinstance(term_id, int)},
         )
 
 
@@ -95,12 +120,10 @@ def details_of(post: Post) -> str:
     return digest(post.date.isoformat(), "/".join(post.category), *post.tags)
 
 
-def parse_content(content: str) -> etree._Element:
-    return etree.fromstring(f"<body>{content}</body>", etree.HTMLParser(remove_comments=True, huge_tree=True))
-
-
 def fingerprint(title_html: str, content: str) -> str:
     """Of the parsed post, since WordPress respells markup when it saves it."""
-    markup = etree.tostring(parse_content(content), encoding="unicode", method="html")
+    content = re.sub(r"\r\n?", "\n", content)  # which libxml2 does by itself only from version 2.14
+    root = etree.fromstring(f"<body>{content}</body>", etree.HTMLParser(remove_comments=True, huge_tree=True))
+    markup = etree.tostring(root, encoding="unicode", method="html")
     markup = _OWN_SITE.sub("", _FILE_ADDRESS.sub(r"\1", re.sub(r">\n+<", "><", markup)))
     return digest(from_html(title_html), markup, *_BLOCK_NAME.findall(content))

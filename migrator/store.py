@@ -53,6 +53,32 @@ MIGRATIONS = (
         PRIMARY KEY (site, blog, number)
     );
     """,
+    """
+    -- Blogs that have no name are told apart by their migration.
+    ALTER TABLE deliveries RENAME TO earlier_deliveries;
+    CREATE TABLE deliveries (
+        site TEXT NOT NULL,
+        blog TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        post_id INTEGER NOT NULL,
+        date_gmt TEXT NOT NULL,
+        marker TEXT NOT NULL,
+        fingerprint TEXT NOT NULL,
+        delivered_at TEXT NOT NULL,
+        migration TEXT NOT NULL,
+        is_undone INTEGER NOT NULL,
+        PRIMARY KEY (site, blog, migration, number)
+    );
+    INSERT INTO deliveries
+        SELECT *, ifnull(json_extract(marker, '$.migration'), ''), 0 FROM earlier_deliveries;
+    DROP TABLE earlier_deliveries;
+
+    ALTER TABLE written_slugs ADD is_public INTEGER NOT NULL DEFAULT 1;
+
+    -- "Edited" could mean another title, which was not kept, so these answers prove no source.
+    UPDATE old_blog_answers SET answer = json_set(answer, '$.digest', '')
+        WHERE json_extract(answer, '$.finding') = 'edited';
+    """,
 )
 
 

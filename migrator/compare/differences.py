@@ -3,14 +3,15 @@
 import difflib
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
-from migrator.compare.visible import Visible
-from migrator.files.naming import HASH_IN_NAME, hash_of
+from migrator.files.naming import HASH_IN_NAME
 from migrator.model import KOREAN_TIME, PlannedPost, Status
 from migrator.plan.terms import TermKey, assigned_to
+from migrator.site.api import SiteTerm
 from migrator.site.inventory import Migrated
 from migrator.site.status import EXPOSED, is_exposed
+from migrator.site.visible import Visible
 from processors.notes import Note, NoteKind
 from processors.own_links import own_links_in
 
@@ -37,7 +38,7 @@ _ADDRESS = re.compile(r"(https?://|(?<![\w.-])[\w-]+\.tistory\.com)\S*", re.A)
 
 
 def differences_in_details(
-    planned: PlannedPost, copy: Migrated, terms: Mapping[int, TermKey]
+    planned: PlannedPost, copy: Migrated, terms: Mapping[TermKey, SiteTerm]
 ) -> Iterator[Note]:
     post, found = planned.post, copy.post
     if copy.title != post.title:
@@ -52,7 +53,7 @@ def differences_in_details(
             yield EXPOSED()
     elif copy.marker.status not in (found.status, Status.DRAFT if found.status == "pending" else None):
         yield STATUS_DIFFERS(found=found.status, expected=copy.marker.status)
-    on_site = {_folded(terms[term_id]) for term_id in found.all_term_ids if term_id in terms}
+    on_site = {_folded(key) for key, term in terms.items() if term.id in found.all_term_ids}
     yield from (
         TERM_MISSING(name="/".join(key.path)) for key in assigned_to(post) if _folded(key) not in on_site
     )
@@ -69,14 +70,16 @@ def differences_in_content(expected: Visible, found: Visible, own: tuple[str, ..
     lacking = {
         LINKS_MISSING: _missing_links(expected.links, found.links, own)
         + _missing_links(expected.card_links, found.card_links, own),
-        FRAMES_MISSING: expected.frames - found.frames,
+        FRAMES_MISSING: len(expected.frames) - len(found.frames),
     }
     yield from (kind(count=count) for kind, count in lacking.items() if count > 0)
 
 
-def missing_pictures(expected: Visible, found: Visible, *, by_content: bool) -> int:
+def missing_pictures(
+    expected: Visible, found: Visible, hash_at: Callable[[str], str | None], *, by_content: bool
+) -> int:
     """A picture is known by its hash, unless its coordinates may have been removed on the way."""
-    wanted, present = (Counter(filter(None, map(hash_of, side.pictures))) for side in (expected, found))
+    wanted, present = (Counter(filter(None, map(hash_at, side.pictures))) for side in (expected, found))
     replaced = (wanted - present).total() if by_content else 0
     return max(replaced, len(expected.pictures) - len(found.pictures))
 

@@ -8,21 +8,22 @@ from functools import partial
 
 from migrator.compare import differences
 from migrator.compare.broken_links import OwnLinks
-from migrator.compare.visible import Visible
 from migrator.convert import ConvertedPost
 from migrator.errors import PostError
 from migrator.files.naming import hash_of
 from migrator.files.post_files import HAS_LOCATION, LOCATION_REMOVED
 from migrator.inputs import Inputs
-from migrator.model import PlannedPost, Status
+from migrator.model import PlannedPost
 from migrator.plan.planning import Plan
 from migrator.redirects.old_addresses import old_paths
 from migrator.site import as_visitor
-from migrator.site.holdings import Holdings
 from migrator.site.inventory import Migrated
 from migrator.site.site import Site
+from migrator.site.visible import Visible
+from migrator.targets.live.assessor import Assessor
+from migrator.targets.live.decision import Step
+from migrator.targets.live.notes import UNPROVEN
 from processors.notes import Note, NoteKind
-from processors.ports import FileAddress
 
 FILE_NOT_SERVED = NoteKind("FileNotServed", "The site does not serve {url}")
 LINK_BROKEN = NoteKind("OwnLinkBroken", "The link {url} does not lead to its post on this site.")
@@ -39,27 +40,23 @@ class Verdict:
 
 
 class Verifier:
-    def __init__(
-        self, site: Site, holdings: Holdings, inputs: Inputs, plan: Plan, pool: ThreadPoolExecutor
-    ) -> None:
-        inventory, posts = holdings.inventory, [planned.post for planned in plan.posts.values()]
+    def __init__(self, assessor: Assessor, inputs: Inputs, plan: Plan, pool: ThreadPoolExecutor) -> None:
+        site, holdings, inventory = assessor.site, assessor.holdings, assessor.holdings.inventory
+        self._assessor = assessor
         self._site = site
         self._holdings = holdings
         self._own_prefixes = tuple(f"{address}/" for address in ("", site.url, *plan.addresses.blogs))
-        self._copy_counts = Counter(
-            copy.marker.post for copy in inventory.all_copies(plan.blog, posts) if not copy.is_trashed
-        )
+        self._copy_counts = Counter(copy.marker.post for copy in holdings.all_copies if not copy.is_trashed)
         self._plan = plan
         self._pool = pool
         self._converter = inputs.converter(plan.addresses)
         self._links = OwnLinks(site.url, inventory)
-        self._terms = {term.id: key for key, term in inventory.term_keys().items()}
-        self._in_library = {item.url for item in inventory.media}
+        self._in_library = {item.url: item.hash for item in inventory.media}
 
     def verdicts(self) -> Iterator[Verdict]:
         """Reads the posts a second time, page by page, rather than hold them all."""
         copies = self._holdings.copies
-        waiting = {copy.post.id: number for number, copy in copies.items()}
+        waiting = {copy.post.id: number for number, copy in copies.items() if number in self._plan.posts}
         unseen = dict(self._plan.posts)
         for post in self._site.posts():
             if (number := waiting.pop(post.id, None)) is not None:
@@ -73,8 +70,8 @@ class Verifier:
             post = self._converter.convert(planned)
         except PostError as error:
             return Verdict(number, title, [error.note])
-        expected, found = Visible.of(post.markup(FileAddress)), Visible.of(content)
-        pictures = sum(bool(hash_of(address)) for address in expected.pictures)
+        expected, found = Visible.of(post.markup(self._assessor.address_of)), Visible.of(content)
+        pictures = sum(bool(self._hash_at(address)) for address in expected.pictures)
         if copy is None and number in self._holdings.lookalikes:
             return Verdict(number, title, [differences.UNMARKED()], pictures)
         if copy is None or copy.marker.is_unfinished:
@@ -82,13 +79,16 @@ class Verifier:
                 number, title, [differences.UNFINISHED() if copy else differences.ABSENT()], pictures
             )
 
+        if self._assessor.step(post, copy) is Step.LEAVE_UNPROVEN:
+            return Verdict(number, title, [UNPROVEN(number=number)], pictures)
+
         has_location = any(note.kind in (HAS_LOCATION, LOCATION_REMOVED) for note in post.notes)
-        missing = differences.missing_pictures(expected, found, by_content=not has_location)
+        missing = differences.missing_pictures(expected, found, self._hash_at, by_content=not has_location)
         unserved = self._unserved([*found.pictures, *found.card_pictures, *found.links])
         count = self._copy_counts[number]
         found_differences = [
             *([differences.DUPLICATED(count=count)] if count > 1 else []),
-            *differences.differences_in_details(planned, copy, self._terms),
+            *differences.differences_in_details(planned, copy, self._holdings.terms),
             *differences.differences_in_content(expected, found, self._own_prefixes),
             *([differences.PICTURES_MISSING(count=missing)] if missing > 0 else []),
             *(FILE_NOT_SERVED(url=url) for url in unserved),
@@ -98,9 +98,12 @@ class Verifier:
         arrived = pictures - missing - sum(url in unserved for url in found.pictures)
         return Verdict(number, title, found_differences, pictures, max(0, min(pictures, arrived)))
 
+    def _hash_at(self, address: str) -> str | None:
+        return hash_of(address) or self._in_library.get(address)
+
     def _unserved(self, addresses: list[str]) -> list[str]:
         """A file that the Media Library keeps on another host is taken on the site's word."""
-        ours = [url for url in dict.fromkeys(addresses) if hash_of(url)]
+        ours = [url for url in dict.fromkeys(addresses) if self._hash_at(url)]
         asked = [url for url in ours if as_visitor.is_on_site(self._site, url) or url not in self._in_library]
         served = self._pool.map(partial(as_visitor.serves_file, self._site), asked)
         return [url for url, is_served in zip(asked, served, strict=True) if not is_served]
@@ -113,9 +116,9 @@ class Verifier:
 
 def public_copies(plan: Plan, copies: Mapping[int, Migrated]) -> list[tuple[PlannedPost, Migrated]]:
     return [
-        (plan.posts[number], copy)
+        (plan.posts.get(number) or plan.departed[number], copy)
         for number, copy in sorted(copies.items())
-        if copy.post.status == Status.PUBLISH
+        if copy.is_public
     ]
 
 

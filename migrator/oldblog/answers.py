@@ -1,9 +1,10 @@
 """What the stored answers mean today. Nothing here uses the network."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from migrator.model import GUESTBOOK_NUMBER, Answer, Comment, Visibility
+from migrator.backup.digests import have_same_text
+from migrator.model import GUESTBOOK_NUMBER, Answer, Comment, Post, Visibility
 from migrator.oldblog.findings import Finding, Sighting, Thread, Thumbnail
 from migrator.oldblog.records import Records
 from processors.notes import Note, NoteKind
@@ -15,6 +16,11 @@ EDITED = NoteKind(
 OUT_OF_DATE = NoteKind(
     "VisibilityUnknown",
     "This was public when the old blog last answered, but that answer is out of date. "
+    "Run again without --offline while the old blog is up.",
+)
+OTHER_VERSION = NoteKind(
+    "VisibilityUnknown",
+    "The old blog's answer is about another version of this post. "
     "Run again without --offline while the old blog is up.",
 )
 MANY_OUT_OF_DATE = NoteKind(
@@ -70,18 +76,26 @@ class Answers:
     def __init__(self, db: sqlite3.Connection, blog: str) -> None:
         self.records = Records(db, blog)
 
-    def answer(self, number: int) -> Answer:
+    def answer(self, number: int, digest: str) -> Answer:
+        """About the source that has this digest."""
         if number == GUESTBOOK_NUMBER:
             return self._guestbook()
         sighting = self.records.sighting(number)
         if sighting is None:
             return Answer()
-        visibility, notes = self._verdict(number, sighting)
+        visibility, notes = self._verdict(number, sighting, digest)
         if thread := self.records.thread(number):
             notes += _left_out(thread)
         elif visibility is Visibility.PUBLIC:
             notes.append(COMMENTS_NOT_READ())
-        return Answer(visibility, sighting.slug, tuple(notes))
+        return Answer(
+            visibility,
+            sighting.slug,
+            tuple(notes),
+            was_readable=sighting.shows(digest),
+            other_title=sighting.other_title if sighting.shows(digest) else None,
+            is_exact=visibility is Visibility.PUBLIC and sighting.finding is Finding.READABLE,
+        )
 
     def comments(self, number: int) -> list[Comment]:
         """Flat, with parents before their replies."""
@@ -91,6 +105,11 @@ class Answers:
     def thumbnail(self, number: int) -> Thumbnail | None:
         sighting = self.records.sighting(number)
         return sighting.thumbnail if sighting else None
+
+    def are_about(self, posts: Iterable[Post]) -> bool:
+        """Whether the old blog was asked about the text of any of these posts."""
+        seen = ((post, self.records.sighting(post.number)) for post in posts)
+        return any(sighting and have_same_text(sighting.digest, post.digest) for post, sighting in seen)
 
     def run_notes(self) -> list[Note]:
         count = sum(not self.records.has_fresh_sighting(number) for number in self.once_readable())
@@ -102,12 +121,14 @@ class Answers:
             if (sighting := self.records.sighting(number)) and sighting.finding.is_readable:
                 yield number
 
-    def _verdict(self, number: int, sighting: Sighting) -> tuple[Visibility, list[Note]]:
+    def _verdict(self, number: int, sighting: Sighting, digest: str) -> tuple[Visibility, list[Note]]:
         if sighting.is_hidden:
             is_protected = sighting.finding is Finding.PASSWORD_FORM
             return Visibility.PROTECTED if is_protected else Visibility.PRIVATE, []
         if not sighting.finding.is_readable:
             return Visibility.UNKNOWN, [_DOUBTS[sighting.finding]()]
+        if not sighting.shows(digest):
+            return Visibility.UNKNOWN, [OTHER_VERSION()]
         if not self.records.has_fresh_sighting(number):
             return Visibility.UNKNOWN, [OUT_OF_DATE()]
         return Visibility.PUBLIC, [EDITED()] if sighting.finding is Finding.EDITED else []
@@ -118,7 +139,7 @@ class Answers:
             return Answer()
         if not self.records.has_fresh_thread(GUESTBOOK_NUMBER):
             return Answer(notes=(OUT_OF_DATE(), *_left_out(thread)))
-        return Answer(Visibility.PUBLIC, notes=tuple(_left_out(thread)))
+        return Answer(Visibility.PUBLIC, notes=tuple(_left_out(thread)), is_exact=True)
 
 
 def _left_out(thread: Thread) -> list[Note]:

@@ -45,10 +45,16 @@ class Sighting:
     """Of the backup's post that the page was compared with."""
     blog_was_up: bool = False
     """Another post was readable at the time. Without that, a closed post may be a closed blog."""
+    other_title: str | None = None
+    """The page's title, where it is not the backup's."""
 
     @property
     def is_hidden(self) -> bool:
         return self.finding.is_closed and self.blog_was_up
+
+    def shows(self, digest: str) -> bool:
+        """Whether a visitor could read the source with that digest. It says nothing of any other."""
+        return self.finding.is_readable and self.digest == digest != ""
 
     @property
     def is_settled(self) -> bool:

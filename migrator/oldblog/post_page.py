@@ -13,6 +13,7 @@ from migrator.oldblog.content import Content, letters, soup_of
 from migrator.oldblog.findings import Finding, Sighting
 from migrator.oldblog.proof import Likeness, compare
 from migrator.oldblog.thumbnail import choose_thumbnail
+from migrator.text import plain_line
 from migrator.web.html import decoded_text
 from migrator.web.reply import Reply
 
@@ -49,9 +50,11 @@ def _read(soup: BeautifulSoup, reply: Reply, post: Post, body: str) -> Sighting:
     finding = compare(saved, shown, likeness)
     if finding is Finding.ANOTHER_POST:
         return Sighting(finding)
-    return Sighting(
-        finding, _slug(soup, reply), choose_thumbnail(_meta(soup, "og:image"), reply.url, saved, shown)
-    )
+    other_title = None if likeness.title else plain_line(html.unescape(_meta(soup, "og:title")))
+    if other_title == "" and post.title:  # the page shows no title, so none is proven
+        finding = Finding.INCOMPLETE
+    thumbnail = choose_thumbnail(_meta(soup, "og:image"), reply.url, saved, shown)
+    return Sighting(finding, _slug(soup, reply), thumbnail, post.digest, other_title=other_title)
 
 
 def _is_error_page(soup: BeautifulSoup) -> bool:

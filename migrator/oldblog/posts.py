@@ -1,6 +1,5 @@
 """Looks at posts' pages, and stores what each showed."""
 
-import hashlib
 from dataclasses import replace
 from itertools import islice
 
@@ -31,18 +30,6 @@ class PostChecker:
         self._is_up = False
         self.failures = 0
         self.last_error: FetchError | None = None
-
-    def has_changed(self, post: Post) -> bool:
-        """Whether the post that was found readable came from another backup, and read differently there."""
-        sighting = self._answers.records.sighting(post.number)
-        try:
-            return (
-                sighting is not None
-                and sighting.finding.is_readable
-                and sighting.digest != _digest(post, self._backup.body(post.number))
-            )
-        except PostError:
-            return False
 
     def check(self, post: Post) -> None:
         """Raises FetchError when the blog is not worth asking any more."""
@@ -89,7 +76,7 @@ class PostChecker:
         if sighting.finding is Finding.UNRECOGNISED and reply.status in (401, 403):
             raise status_error(reply.url, reply.status)  # perhaps a firewall
         log.info("old_blog_answered", post=post.number, finding=sighting.finding, statusCode=reply.status)
-        return replace(sighting, digest=_digest(post, body))
+        return replace(sighting, digest=post.digest)
 
     def _save(self, number: int, sighting: Sighting) -> None:
         records = self._answers.records
@@ -101,7 +88,3 @@ class PostChecker:
                 records.save_sighting(closed_number, replace(closed, blog_was_up=True))
         elif sighting.finding.is_closed:
             self._unconfirmed[number] = sighting
-
-
-def _digest(post: Post, body: str) -> str:
-    return hashlib.sha256(f"{post.title}\n{body}".encode()).hexdigest()[:16]

@@ -34,7 +34,7 @@ def compare(saved: Content, shown: Content, likeness: Likeness) -> Finding:
         return Finding.INCOMPLETE if likeness.is_same_post else Finding.ANOTHER_POST
     if not _is_identified(saved, size, likeness):
         return Finding.ANOTHER_POST
-    return Finding.EDITED if lacking or not likeness.title else Finding.READABLE
+    return Finding.EDITED if lacking else Finding.READABLE
 
 
 def _is_identified(saved: Content, size: int, likeness: Likeness) -> bool:

@@ -62,7 +62,6 @@ def survey(
     # Expired first, so that an answer in doubt is not relied on if the run stops before it is replaced.
     if refresh:
         records.expire(*chosen)
-    records.expire(*(p.number for p in backup.posts if p.number in chosen and checker.has_changed(p)))
     posts = _due_posts(backup.posts, records, chosen)
     threads = [number for number in sorted(chosen) if not records.has_fresh_thread(number)]
     done = count(1)
@@ -95,7 +94,7 @@ def _due_posts(posts: list[Post], records: Records, chosen: set[int]) -> list[Po
     for post in posts:
         sighting, is_chosen = records.sighting(post.number), post.number in chosen
         is_stale = is_chosen and not records.has_fresh_sighting(post.number)
-        if sighting is None or not sighting.is_settled or is_stale:
+        if sighting is None or not (sighting.is_hidden or sighting.shows(post.digest)) or is_stale:
             has_failed = sighting is not None and sighting.finding is Finding.NO_ANSWER
             due.append((not is_chosen, has_failed, post))
     return [post for *_, post in sorted(due, key=lambda entry: entry[:2])]

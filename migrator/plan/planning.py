@@ -1,16 +1,17 @@
 """Decides every slug and status for the whole backup, so that one post comes out as it does in a full run."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from migrator.config.settings import StatusChoice
-from migrator.model import GUESTBOOK_NUMBER, Answer, PlannedPost, Post, PostType, Status, Visibility
+from migrator.model import Answer, PlannedPost, Post, PostType, Status, Visibility
 from migrator.oldblog.answers import Answers
-from migrator.plan.slugs import Slugs, encoded, from_old_address, from_title
-from migrator.plan.terms import Taxonomy, Term, TermKey, plan_terms
+from migrator.plan.existing import Existing, Present
+from migrator.plan.linking import address_map, doubtful_posts, hidden_posts, withholding_new_links
+from migrator.plan.slugs import Slugs, is_slug_of, wanted_slug
+from migrator.plan.terms import TermKey, plan_terms
 from processors.notes import Note, NoteKind
-from processors.own_links import Place
 from processors.ports import AddressMap
 
 DATE_MOVED = NoteKind(
@@ -20,19 +21,15 @@ DATE_MOVED = NoteKind(
     False,
 )
 PAGE_TAGS_DROPPED = NoteKind("PageTagsDropped", "This becomes a page, and pages have no tags: {tags}.")
-
-
-@dataclass(frozen=True)
-class Existing:
-    """What the destination holds already."""
-
-    foreign_slugs: Collection[str] = ()
-    delivered_slugs: Mapping[int, str] = field(default_factory=dict)
-    terms: Sequence[Term] = ()
-    known_private: Collection[int] = ()
-    public: Collection[int] = ()
-    was_published: bool = False
-    """An earlier migration published some post, unlike a user who publishes drafts one by one."""
+RETITLED = NoteKind(
+    "EditedSinceBackup",
+    "The old blog shows this post under another title, so that one is used. The backup's is: {title}",
+)
+TYPE_KEPT = NoteKind(
+    "TypeKept",
+    "On Tistory it has changed between a post and a notice. WordPress cannot change a post into a page or "
+    "back, so it stays what it was.",
+)
 
 
 @dataclass(frozen=True)
@@ -43,13 +40,12 @@ class Plan:
     posts: Mapping[int, PlannedPost]
     term_slugs: Mapping[TermKey, str]
     addresses: AddressMap
+    existing: Existing
+    departed: Mapping[int, PlannedPost]
+    """On the site, but not among the posts to move. They stay, and so do links and redirects to them."""
 
     def only(self, numbers: Collection[int]) -> list[PlannedPost]:
         return [planned for number, planned in self.posts.items() if number in numbers]
-
-
-def address_of_post(site: str, post_type: PostType, slug: str) -> str:
-    return Place[post_type.name].link(site, encoded(slug))
 
 
 def make_plan(
@@ -62,25 +58,61 @@ def make_plan(
     old_addresses: tuple[str, ...],
     site: str,
 ) -> Plan:
-    heard = {post.number: _answer(post.number, answers, existing) for post in posts}
-    slugs = _slugs(posts, heard, existing)
-    planned = {
-        post.number: PlannedPost(
-            post, slugs[post.number], _status(choice, heard[post.number]), heard[post.number], notes
-        )
-        for post, notes in _importable(posts)
+    each = [_plan_post(post, _answer(post, answers, existing), existing, choice) for post in posts]
+    slugs = _slugs(each, existing)
+    planned = {it.post.number: replace(it, slug=slugs[it.post.number]) for it in _importable(each)}
+    departed = {
+        number: _as_it_stands(present, _answer(present.post, answers, existing), slugs[number])
+        for number, present in existing.present.items()
+        if number not in planned and number in slugs
     }
-    term_slugs = plan_terms(posts, existing.terms)
-    unlinkable = _unlinkable(planned, set(answers.once_readable()), existing)
-    addresses = _address_map(planned, term_slugs, unlinkable, old_addresses, site)
-    return Plan(blog, site, planned, term_slugs, addresses)
+    term_slugs = plan_terms([it.post for it in planned.values()], existing.terms)
+
+    everything = planned | departed
+    unlinkable, doubtful = hidden_posts(everything), doubtful_posts(everything, existing)
+    is_publishing = any(it.status is Status.PUBLISH for it in planned.values())
+    if is_publishing or existing.was_published or any(answers.once_readable()):
+        unlinkable |= doubtful
+    else:  # all are drafts and link to each other; `publish` warns of that
+        planned = withholding_new_links(planned, {it: everything[it].slug for it in doubtful}, existing)
+    addresses = address_map(everything, term_slugs, unlinkable, old_addresses, site)
+    return Plan(blog, site, planned, term_slugs, addresses, existing, departed)
 
 
-def _answer(number: int, answers: Answers, existing: Existing) -> Answer:
-    answer = answers.answer(number)
-    if answer.visibility is Visibility.UNKNOWN and number in existing.known_private:
+def _answer(post: Post, answers: Answers, existing: Existing) -> Answer:
+    answer = answers.answer(post.number, post.digest)
+    if answer.visibility is Visibility.UNKNOWN and post.number in existing.known_private:
         return Answer(Visibility.PRIVATE, answer.slug)
     return answer
+
+
+def _plan_post(post: Post, answer: Answer, existing: Existing, choice: StatusChoice) -> PlannedPost:
+    """All but its slug, which depends on the others."""
+    present = existing.present.get(post.number)
+    title, post_type = _proven_title(post, answer, present), present.post.type if present else post.type
+    notes: list[Note] = [RETITLED(title=post.title)] if title != post.title else []
+    if post_type is not post.type:
+        notes.append(TYPE_KEPT())
+    if post_type is PostType.PAGE and post.tags:
+        notes.append(PAGE_TAGS_DROPPED(tags=", ".join(post.tags)))
+    return PlannedPost(
+        replace(post, title=title, type=post_type),
+        "",
+        _status(choice, answer),
+        answer,
+        tuple(notes),
+        is_vouched_for=choice is StatusChoice.PUBLISH,
+        is_retitled=title != post.title,
+    )
+
+
+def _proven_title(post: Post, answer: Answer, present: Present | None) -> str:
+    """The page's title. Once the answer is lost, the site still has it."""
+    if answer.was_readable:
+        return answer.other_title or post.title
+    if present and present.is_retitled and present.post.digest == post.digest:
+        return present.post.title
+    return post.title
 
 
 def _status(choice: StatusChoice, answer: Answer) -> Status:
@@ -92,65 +124,34 @@ def _status(choice: StatusChoice, answer: Answer) -> Status:
     return Status.PUBLISH if is_public else Status.DRAFT
 
 
-def _slugs(posts: Sequence[Post], heard: Mapping[int, Answer], existing: Existing) -> dict[int, str]:
-    """A delivered post keeps its slug, and old text addresses choose before titles do."""
+def _as_it_stands(present: Present, answer: Answer, slug: str) -> PlannedPost:
+    return PlannedPost(present.post, slug, Status.PUBLISH if present.is_public else Status.DRAFT, answer)
+
+
+def _slugs(posts: Sequence[PlannedPost], existing: Existing) -> dict[int, str]:
+    """A delivered post keeps its slug, unless that tells an earlier title and is not settled yet."""
     slugs = dict(existing.delivered_slugs)
     free = Slugs([*existing.foreign_slugs, *slugs.values()], for_posts=True)
-    for post in sorted(posts, key=lambda post: heard[post.number].slug is None):
-        if post.number not in slugs:
-            title = "guestbook" if post.number == GUESTBOOK_NUMBER else post.title
-            wanted = from_old_address(heard[post.number].slug or "") or from_title(title)
-            slugs[post.number] = free.claim(wanted or f"post-{post.number}")
+    for planned in sorted(posts, key=lambda it: it.answer.slug is None):  # old text addresses choose first
+        post, old_address = planned.post, planned.answer.slug
+        # A run renames a draft that it can reach. In import files that would only break the links to it.
+        is_out_of_reach = post.number not in existing.present and planned.status is not Status.PUBLISH
+        is_settled, slug = is_out_of_reach or post.number in existing.settled_slugs, slugs.get(post.number)
+        if not (slug and (is_settled or is_slug_of(slug, post, old_address))):
+            slugs[post.number] = free.claim(wanted_slug(post, old_address))
     return slugs
 
 
-def _importable(posts: Sequence[Post]) -> Iterator[tuple[Post, tuple[Note, ...]]]:
+def _importable(posts: Sequence[PlannedPost]) -> Iterator[PlannedPost]:
     """The importer takes a post for a duplicate when its time is taken, under its title or, untitled, any."""
     titles_at: dict[datetime, set[str]] = {}
-    for post in posts:
-        title, date = post.title.casefold(), post.date
+    last_given: dict[tuple[datetime, str], datetime] = {}
+    for planned in posts:
+        post, title = planned.post, planned.post.title.casefold()
+        date = last_given.get((post.date, title), post.date)
         while (others := titles_at.setdefault(date, set())) and (title in others or not title):
             date += timedelta(seconds=1)
         others.add(title)
+        last_given[post.date, title] = date
         notes = [DATE_MOVED(seconds=(date - post.date).seconds)] if date != post.date else []
-        if post.type is PostType.PAGE and post.tags:
-            notes.append(PAGE_TAGS_DROPPED(tags=", ".join(post.tags)))
-        yield replace(post, date=date), tuple(notes)
-
-
-def _unlinkable(posts: Mapping[int, PlannedPost], once_readable: set[int], existing: Existing) -> set[int]:
-    """A slug tells the title, so a public post must not link by it to one that may be private.
-
-    While nothing is known to be public, all are drafts and link to each other; `publish` then warns.
-    """
-    hidden = {number for number, planned in posts.items() if planned.answer.visibility.is_hidden}
-    public = once_readable | {number for number, planned in posts.items() if planned.status is Status.PUBLISH}
-    return hidden | (
-        posts.keys() - public - set(existing.public) if public or existing.was_published else set()
-    )
-
-
-def _address_map(
-    posts: Mapping[int, PlannedPost],
-    term_slugs: Mapping[TermKey, str],
-    unlinkable: Collection[int],
-    old_addresses: tuple[str, ...],
-    site: str,
-) -> AddressMap:
-    def link_to(planned: PlannedPost) -> str | None:
-        is_linkable = planned.post.number not in unlinkable
-        return address_of_post(site, planned.post.type, planned.slug) if is_linkable else None
-
-    numbered = {number: planned for number, planned in posts.items() if number != GUESTBOOK_NUMBER}
-    terms = {key: Place[key.taxonomy.name].link(site, encoded(slug)) for key, slug in term_slugs.items()}
-    guestbook = posts.get(GUESTBOOK_NUMBER)
-    return AddressMap(
-        blogs=old_addresses,
-        home=f"{site}/",
-        posts={number: link_to(planned) for number, planned in numbered.items()},
-        titles={number: planned.post.title for number, planned in numbered.items()},
-        entries={planned.answer.slug: number for number, planned in numbered.items() if planned.answer.slug},
-        categories={key.path: link for key, link in terms.items() if key.taxonomy is Taxonomy.CATEGORY},
-        tags={key.name: link for key, link in terms.items() if key.taxonomy is Taxonomy.TAG},
-        guestbook=address_of_post(site, PostType.PAGE, guestbook.slug) if guestbook else None,
-    )
+        yield replace(planned, post=replace(post, date=date), notes=(*notes, *planned.notes))

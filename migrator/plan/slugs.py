@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, count
 from urllib.parse import quote
+
+from migrator.model import GUESTBOOK_NUMBER, Post
 
 MAX_ENCODED_LENGTH = 200  # 22 Hangul syllables
 
@@ -31,6 +33,20 @@ def from_old_address(entry: str) -> str:
     return _cut(re.sub(r"[\s.-]+", "-", text).strip("-"), MAX_ENCODED_LENGTH)
 
 
+def wanted_slug(post: Post, old_address: str | None = None) -> str:
+    title = "guestbook" if post.number == GUESTBOOK_NUMBER else post.title
+    return from_old_address(old_address or "") or from_title(title) or f"post-{post.number}"
+
+
+def is_slug_of(slug: str, post: Post, old_address: str | None = None) -> bool:
+    """Whether it tells no more than this title or old address, perhaps numbered to keep it apart."""
+    numbered = re.search(r"-\d{1,3}$", slug)
+    return any(
+        slug in (wanted, _numbered(wanted, numbered[0] if numbered else ""))
+        for wanted in (wanted_slug(post), wanted_slug(post, old_address))
+    )
+
+
 def encoded(slug: str) -> str:
     return quote(slug, safe="").lower()
 
@@ -41,14 +57,18 @@ class Slugs:
     def __init__(self, taken: Iterable[str], *, for_posts: bool) -> None:
         self._taken = {"0", *taken}  # PHP takes "0" for no slug at all
         self._for_posts = for_posts
+        self._numbers: dict[str, Iterator[int]] = {}
 
     def claim(self, wanted: str) -> str:
-        slug, numbers = wanted, count(2)
+        slug, numbers = wanted, self._numbers.setdefault(wanted, count(2))
         while slug in self._taken or (self._for_posts and _RESERVED_FOR_POSTS.fullmatch(slug)):
-            suffix = f"-{next(numbers)}"
-            slug = _cut(wanted, MAX_ENCODED_LENGTH - len(suffix)) + suffix
+            slug = _numbered(wanted, f"-{next(numbers)}")
         self._taken.add(slug)
         return slug
+
+
+def _numbered(slug: str, suffix: str) -> str:
+    return _cut(slug, MAX_ENCODED_LENGTH - len(suffix)) + suffix
 
 
 def _without_accents(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from migrator.identity import digest
 from migrator.model import Post, PostType
 from migrator.plan.slugs import Slugs, from_title
 
@@ -22,6 +23,11 @@ class TermKey(NamedTuple):
     @property
     def name(self) -> str:
         return self.path[-1]
+
+    @property
+    def label(self) -> str:
+        """How a marker names it: short, and with no character that WordPress or a firewall would mind."""
+        return digest(self.taxonomy, *self.path)[:8]
 
     @property
     def parent(self) -> "TermKey | None":

@@ -6,7 +6,8 @@ from pathlib import Path
 from migrator import log
 from migrator.files.post_files import STILL_ON_KAKAO
 from migrator.model import MediaFile, Outcome
-from migrator.plan.planning import Plan, address_of_post
+from migrator.plan.linking import address_of_post
+from migrator.plan.planning import Plan
 from migrator.report.json_file import write_report_json
 from migrator.report.model import Commands, PostReport, RunReport
 from migrator.report.page import write_report_page
@@ -40,6 +41,9 @@ class Recorder:
             delivery.notes + post.notes,
             has_preview=True,
             category=source.category,
+            wordpress_id=delivery.wordpress_id,
+            permalink=delivery.permalink,
+            would_be=delivery.would_be,
         )
         markup = delivery.markup or post.markup(Preview.address_of)
         self._preview.add(entry, post.original, markup, post.files_by_address, saved_path, post.comments)

@@ -27,7 +27,8 @@ def open_migrated_posts(
     with open_workspace(settings.out, verbose=front.verbose) as workspace, log_in(settings, front) as site:
         receipts = Receipts(workspace.db, site.url)
         inventory = Inventory.read(site, receipts)
-        yield site, workspace, inventory, posts_of_blog(inventory, settings.blog, receipts.blogs())
+        delivered = [receipt.marker for receipt in receipts.newest_first()]
+        yield site, workspace, inventory, posts_of_blog(list(inventory.migrated()), settings.blog, delivered)
 
 
 def table_of_posts(copies: Iterable[Migrated]) -> Table:

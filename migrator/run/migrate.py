@@ -13,14 +13,14 @@ from migrator.errors import RunStoppedError, UserError
 from migrator.i18n import _, note_text
 from migrator.inputs import Inputs, open_inputs
 from migrator.model import GUESTBOOK_NUMBER, Status
+from migrator.plan.linking import address_of_post
 from migrator.plan.planning import Plan
 from migrator.redirects.folder import write_redirects
 from migrator.report.model import Commands, RunReport
 from migrator.report.recorder import Recorder
 from migrator.run.consent import require_consent_to_migrate
 from migrator.run.front_end import FrontEnd, cancellable_progress
-from migrator.run.stages import PLACEHOLDER_SITE, deliver_posts, plan_run, select
-from migrator.targets.dry_run import DryRun
+from migrator.run.stages import PLACEHOLDER_SITE, deliver_posts, departures, plan_run, select
 from migrator.targets.target import Target
 from migrator.targets.wxr.wxr_target import WxrTarget
 from migrator.workspace import open_workspace
@@ -65,6 +65,7 @@ def migrate(settings: Settings, request: Request, front: FrontEnd) -> RunReport:
             live = site and live_site.read_target(site, workspace, inputs, folder, selection, request.force)
             target = live or WxrTarget(folder, workspace.db, address, inputs, whole=not selection)
             plan = plan_run(inputs, target, address)
+            notes += departures(inputs, plan)
 
             _tell_plan(plan, selected, request, notes, front)
             if live:
@@ -115,7 +116,7 @@ def _deliver(
     label = _("Sending posts") if settings.is_live and not is_dry else _("Converting posts")
     try:
         with cancellable_progress(front, label) as advance:
-            deliver_posts(inputs, plan, selected, DryRun(target) if is_dry else target, recorder, advance)
+            deliver_posts(inputs, plan, selected, target, recorder, advance, dry_run=is_dry)
     except (RunStoppedError, KeyboardInterrupt):
         if settings.is_live:  # what was sent stays sent, while half-written import files are thrown away
             recorder.finish([UNFINISHED_RUN(), *notes], complete=False)
@@ -124,7 +125,14 @@ def _deliver(
 
 
 def _write_redirects(folder: Path, plan: Plan, report: RunReport) -> None:
+    """A post that has left the backup, or could not be converted this time, keeps its redirect."""
+    reported = {it.number for it in report.posts if it.status}
     public = [
         (plan.posts[it.number], it.url) for it in report.posts if it.status == Status.PUBLISH and it.url
+    ]
+    public += [
+        (it, address_of_post(plan.site, it.post.type, it.slug))
+        for number, it in {**plan.posts, **plan.departed}.items()
+        if number in plan.existing.public and number not in reported
     ]
     write_redirects(folder / "redirects", public, plan.addresses.blogs, plan.site)

@@ -12,13 +12,20 @@ from migrator.errors import PostError, UserError
 from migrator.i18n import _
 from migrator.inputs import Inputs
 from migrator.model import GUESTBOOK_NUMBER, Outcome, PlannedPost
+from migrator.plan.gaps import find_gaps, noting_gaps
 from migrator.plan.planning import Plan, make_plan
 from migrator.report.recorder import Recorder
 from migrator.run.front_end import Advance
 from migrator.targets.target import Target
-from processors.notes import NoteKind
+from migrator.wording import listed
+from processors.notes import Note, NoteKind
 
 PLACEHOLDER_SITE = "https://example.com"
+LEFT_THE_BACKUP = NoteKind(
+    "LeftTheBackup",
+    "These posts are on the site but not in this backup: {numbers}. They stay, and so do their redirects. "
+    "If you deleted one on Tistory, delete it on WordPress too.",
+)
 CONVERSION_FAILED = NoteKind(
     "ConversionFailed",
     "A fault in tistory2wp stopped this post ({reason}); run with -v and report it with log.jsonl.",
@@ -46,8 +53,21 @@ def plan_run(inputs: Inputs, target: Target, site: str) -> Plan:
     )
 
 
+def departures(inputs: Inputs, plan: Plan) -> list[Note]:
+    in_backup = {post.number for post in inputs.backup.posts} | {it.number for it in inputs.backup.left_out}
+    numbers = sorted(plan.departed.keys() - in_backup - {GUESTBOOK_NUMBER})
+    return [LEFT_THE_BACKUP(numbers=listed(numbers))] if numbers else []
+
+
 def deliver_posts(
-    inputs: Inputs, plan: Plan, selected: set[int], target: Target, recorder: Recorder, advance: Advance
+    inputs: Inputs,
+    plan: Plan,
+    selected: set[int],
+    target: Target,
+    recorder: Recorder,
+    advance: Advance,
+    *,
+    dry_run: bool,
 ) -> None:
     for entry in inputs.backup.left_out:
         if entry.number in selected:
@@ -56,7 +76,9 @@ def deliver_posts(
     posts = plan.only(selected)
     total = len(recorder.posts) + len(posts)
     converted = _convert_each(inputs.converter(plan.addresses), posts, recorder)
-    with closing(target.deliver(plan, converted)) as deliveries:
+    if gaps := find_gaps(plan, selected):
+        converted = (noting_gaps(post, gaps) for post in converted)
+    with closing((target.foresee if dry_run else target.deliver)(plan, converted)) as deliveries:
         for delivery in deliveries:
             recorder.delivered(delivery, target.saved_path)
             advance(len(recorder.posts), total)

@@ -21,7 +21,14 @@ def undo(settings: Settings, front: FrontEnd) -> bool:
 
         if edited := sorted(copy.marker.post for copy in removal.edited):
             front.tell(_("Edited on WordPress, so these stay: {numbers}").format(numbers=listed(edited)))
-        if not any(counts.values()):
+        if removal.files_to_hide:
+            message = _(
+                "Files that stay, as private items of the Media Library, because this user cannot see "
+                "whether somebody else's post shows them: {count}. An Administrator's undo deletes those "
+                "that are unused."
+            )
+            front.tell(message.format(count=len(removal.files_to_hide)))
+        if not (any(counts.values()) or removal.files_to_hide):
             front.tell(_("There is nothing to remove."))
             return True
         front.tell(table_of_posts(removal.posts))
@@ -33,9 +40,7 @@ def undo(settings: Settings, front: FrontEnd) -> bool:
         require_consent(front, _("Remove them?"))
 
         # First, or a migration after an interrupted undo would think that the user had trashed them.
-        Receipts(workspace.db, site.url).forget(
-            it.receipt for it in copies if it.receipt and not it.is_edited
-        )
+        Receipts(workspace.db, site.url).mark_undone(it.marker for it in copies if not it.is_edited)
         if make_changes(_rounds(removal, site), _("Removing"), settings.workers, front):
             return False
     front.tell(_("Removed: posts {posts}, files {files}, categories and tags {terms}.").format(**counts))
@@ -47,5 +52,6 @@ def _rounds(removal: Removal, site: Site) -> list[list[Change]]:
     return [
         [(copy.title, partial(site.trash, copy.post.type, copy.post.id)) for copy in removal.posts],
         [(item.url, partial(site.delete_media, item.id)) for item in removal.files],
+        [(it.url, partial(site.update_media, it.id, {"status": "private"})) for it in removal.files_to_hide],
         [(term.name, partial(site.delete_term, term.taxonomy, term.id)) for term in removal.terms],
     ]

@@ -7,13 +7,16 @@ from migrator.config.settings import Settings
 from migrator.i18n import _, note_text
 from migrator.inputs import Inputs
 from migrator.model import GUESTBOOK_NUMBER
-from migrator.plan.planning import Plan, address_of_post
+from migrator.plan.linking import address_of_post
+from migrator.plan.planning import Plan
 from migrator.redirects.folder import write_redirects
 from migrator.redirects.old_addresses import old_paths
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.run.live_site import open_planned_site
+from migrator.run.stages import departures
 from migrator.site.inventory import Inventory
 from migrator.targets.live.live_target import LiveTarget
+from migrator.targets.live.strays import listed_orphans
 
 _DIFFERENCES_SHOWN = 5
 
@@ -26,6 +29,8 @@ def verify(settings: Settings, front: FrontEnd, *, old_addresses: bool = False) 
     ):
         verdicts = _compare(target, inputs, plan, pool, front)
         _tell_differences(verdicts, front)
+        for note in departures(inputs, plan):
+            front.tell(note_text(note))
         _tell_orphaned_files(target.holdings.inventory, front)
         misses = _check_old_addresses(target, plan, inputs.settings, pool, front) if old_addresses else 0
     _tell_totals([verdict for verdict in verdicts if verdict.number != GUESTBOOK_NUMBER], front)
@@ -37,7 +42,7 @@ def _compare(
 ) -> list[Verdict]:
     verdicts = []
     with cancellable_progress(front, _("Comparing posts")) as advance:
-        for verdict in Verifier(target.site, target.holdings, inputs, plan, pool).verdicts():
+        for verdict in Verifier(target.assessor(plan), inputs, plan, pool).verdicts():
             verdicts.append(verdict)
             advance(len(verdicts), len(plan.posts))
     verdicts += [Verdict(it.number, it.title, [it.note]) for it in inputs.backup.left_out if it.is_damaged]
@@ -57,9 +62,8 @@ def _tell_differences(verdicts: list[Verdict], front: FrontEnd) -> None:
 
 def _tell_orphaned_files(inventory: Inventory, front: FrontEnd) -> None:
     message = _("Its post was deleted, so this file is now listed to the public: {url}")
-    for item in inventory.unused_media(inventory.posts):
-        if not item.parent_id:
-            front.tell(message.format(url=item.url))
+    for item in listed_orphans(inventory.media, inventory):
+        front.tell(message.format(url=item.url))
 
 
 def _tell_totals(posts: list[Verdict], front: FrontEnd) -> None:

@@ -39,7 +39,7 @@ def choose(
     for number, copy in sorted(copies.items()):
         if (wanted and number not in wanted) or number in excepted or copy.post.status == Status.PUBLISH:
             continue
-        visibility = Visibility.PRIVATE if copy.marker.private else answers.answer(number).visibility
+        visibility = _visibility(copy, answers)
         is_private = visibility.is_hidden or copy.post.status == Status.PRIVATE
         if copy.marker.is_unfinished:
             publication.unfinished.append(number)
@@ -49,6 +49,14 @@ def choose(
             publication.chosen.append(Candidate(copy, visibility))
     publication.links_to_unpublished.extend(_links_to_unpublished(copies, publication.chosen))
     return publication
+
+
+def _visibility(copy: Migrated, answers: Answers) -> Visibility:
+    """A public answer counts only if it was shown for the source and the title that the site has."""
+    answer = answers.answer(copy.marker.post, copy.marker.source)
+    if copy.marker.private:
+        return Visibility.PRIVATE
+    return answer.visibility if answer.other_title in (None, copy.title) else Visibility.UNKNOWN
 
 
 def _links_to_unpublished(copies: Mapping[int, Migrated], chosen: list[Candidate]) -> list[tuple[int, int]]:

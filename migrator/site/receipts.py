@@ -17,10 +17,21 @@ class Receipt:
     marker: Marker
     fingerprint: str
     """Of the post as WordPress stored it, which its filters can make differ from what was sent."""
+    is_undone: bool = False
+    """`undo` set out to remove the post, so its absence is no decision of the user's."""
 
     @classmethod
     def of(cls, post: SitePost, marker: Marker) -> "Receipt":
         return cls(post.id, post.date, marker, fingerprint(post.title_html, post.content))
+
+    def is_for(self, post: SitePost, marker: Marker | None) -> bool:
+        """An id alone could be that of another site, or of this one before it was reset."""
+        ours = self.marker
+        is_same_delivery = marker is not None and (marker.migration, marker.post) == (
+            ours.migration,
+            ours.post,
+        )
+        return post.id == self.post_id and (is_same_delivery or post.date == self.date)
 
 
 class Receipts:
@@ -28,23 +39,24 @@ class Receipts:
         self._db = db
         self._site = site
 
-    def all(self, site: str | None = None) -> list[Receipt]:
-        rows = self._db.execute(
-            "SELECT * FROM deliveries WHERE site = ifnull(?, site) ORDER BY delivered_at", (site,)
-        )
+    def newest_first(self, site: str | None = None) -> list[Receipt]:
+        query = "SELECT * FROM deliveries WHERE site = ifnull(?, site) ORDER BY rowid DESC"
         return [
-            Receipt(row["post_id"], datetime.fromisoformat(row["date_gmt"]), marker, row["fingerprint"])
-            for row in rows
+            Receipt(
+                row["post_id"],
+                datetime.fromisoformat(row["date_gmt"]),
+                marker,
+                row["fingerprint"],
+                bool(row["is_undone"]),
+            )
+            for row in self._db.execute(query, (site,))
             if (marker := Marker.from_dict(json.loads(row["marker"])))
         ]
-
-    def blogs(self) -> set[str]:
-        return {row["blog"] for row in self._db.execute("SELECT DISTINCT blog FROM deliveries")}
 
     def keep(self, receipt: Receipt) -> None:
         marker = receipt.marker
         self._db.execute(
-            "INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
             (
                 self._site,
                 marker.blog,
@@ -54,9 +66,10 @@ class Receipts:
                 json.dumps(marker.as_dict()),
                 receipt.fingerprint,
                 datetime.now(UTC).isoformat(),
+                marker.migration,
             ),
         )
 
-    def forget(self, receipts: Iterable[Receipt]) -> None:
-        keys = [(receipt.post_id, receipt.date.isoformat()) for receipt in receipts]
-        self._db.executemany("DELETE FROM deliveries WHERE post_id = ? AND date_gmt = ?", keys)
+    def mark_undone(self, markers: Iterable[Marker]) -> None:
+        keys = [(marker.migration, marker.post) for marker in markers]
+        self._db.executemany("UPDATE deliveries SET is_undone = 1 WHERE migration = ? AND number = ?", keys)

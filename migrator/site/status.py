@@ -1,10 +1,13 @@
 """Who can see a migrated post."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from migrator.i18n import _
 from migrator.identity import Marker
 from migrator.model import PlannedPost, Status
 from migrator.site.api import PostFields, SitePost
+from migrator.site.errors import RejectedError
 from migrator.site.inventory import Migrated
 from migrator.site.site import Site
 from processors.notes import NoteKind
@@ -14,15 +17,30 @@ EXPOSED = NoteKind("PrivatePostIsPublic", "It is public on the site, but the old
 
 def is_exposed(planned: PlannedPost, copy: Migrated) -> bool:
     """Public, and not because the user published it while it plainly stood as private."""
-    is_public = copy.post.status == Status.PUBLISH
-    return planned.answer.visibility.is_hidden and is_public and not copy.marker.stood_as_private
+    return planned.answer.visibility.is_hidden and copy.is_public and not copy.marker.stood_as_private
 
 
 def set_status(site: Site, copy: Migrated, status: Status, *, known_private: bool) -> SitePost:
     """Changes nothing else, except that the marker learns of a post's being private."""
+
+    def as_private(marker: Marker) -> Marker:
+        return replace(marker, private=True, status=marker.status if marker.is_unfinished else Status.PRIVATE)
+
+    return _send_status(site, copy, status, as_private if known_private else lambda marker: marker)
+
+
+def reopen(site: Site, copy: Migrated) -> None:
+    """Makes a draft pending. The marker says so, in case the run stops or this request arrives late."""
+    _send_status(site, copy, "pending", lambda marker: replace(marker, reopened=True))
+
+
+def _send_status(site: Site, copy: Migrated, status: str, amend: Callable[[Marker], Marker]) -> SitePost:
     post = site.post(copy.post.type, copy.post.id)
     # Without their ids WordPress looks terms up again by name, and takes C++ for C.
     fields: PostFields = {"status": status, "date": post.date, "term_ids": post.term_ids}
-    if known_private and (marker := Marker.read(post.content)) and not marker.stood_as_private:
-        fields["content"] = replace(marker, private=True, status=Status.PRIVATE).stamp(post.content)
-    return site.update(post.type, post.id, fields)
+    if (marker := Marker.read(post.content)) and amend(marker) != marker:
+        fields["content"] = amend(marker).stamp(post.content)
+    stored = site.update(post.type, post.id, fields)
+    if stored.status != status:  # as a plugin for editorial review does
+        raise RejectedError(_("it left the status at {status}").format(status=stored.status), None, "status")
+    return stored

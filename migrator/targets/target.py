@@ -7,7 +7,8 @@ from typing import Protocol
 
 from migrator.convert import ConvertedPost
 from migrator.model import MediaFile, Outcome
-from migrator.plan.planning import Existing, Plan
+from migrator.plan.existing import Existing
+from migrator.plan.planning import Plan
 from processors.notes import Note
 
 
@@ -22,6 +23,10 @@ class Delivery:
     notes: tuple[Note, ...] = ()
     markup: str | None = None
     """If the target has written it, which spares the preview writing it again."""
+    wordpress_id: int | None = None
+    permalink: str | None = None
+    would_be: Outcome | None = None
+    """In a dry run against a live site."""
 
 
 class Target(Protocol):
@@ -30,6 +35,9 @@ class Target(Protocol):
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         """Yields once for each post, in any order, and may read a few posts ahead."""
+
+    def foresee(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
+        """The same for a dry run, which changes nothing."""
 
     def saved_path(self, file: MediaFile) -> Path | None:
         """Where this target has put a copy of the file on this computer, if it has."""

@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 
 from migrator.model import Comment
-from migrator.site.api import SitePost
 from migrator.site.errors import BlockedError, RejectedError
+from migrator.site.inventory import Migrated
 from migrator.site.site import Site
+from migrator.site.status import reopen
 from processors.notes import Note, NoteKind
 
 COMMENT_REFUSED = NoteKind("CommentRefused", "The site refused a comment by {author} ({reason}).")
 
 
-def send_comments(site: Site, post: SitePost, comments: Sequence[Comment], *, is_new: bool) -> list[Note]:
+def send_comments(site: Site, copy: Migrated, comments: Sequence[Comment], *, is_new: bool) -> list[Note]:
     """May leave a draft pending, since REST takes no comment on a draft. The post's status is set last."""
+    post = copy.post
     found = {} if is_new else site.comments(post.id)
     if post.status == "draft" and any(comment.email not in found for comment in comments):
-        site.update(post.type, post.id, {"status": "pending", "date": post.date})
+        reopen(site, copy)
     ids: dict[int | None, int] = {}
     notes = []
     for comment in comments:

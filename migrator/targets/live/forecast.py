@@ -39,7 +39,7 @@ def forecast(
     holdings: Holdings,
 ) -> Forecast:
     done = {number for number, copy in holdings.copies.items() if not copy.marker.is_unfinished}
-    terms_on_site = holdings.inventory.term_keys()
+    terms_on_site = holdings.terms
     new = [planned.post for planned in posts if planned.post.number not in done]
     terms = {key for post in new for key in needed_by(post) if key not in terms_on_site}
     categories = sum(key.taxonomy is Taxonomy.CATEGORY for key in terms)

@@ -1,6 +1,6 @@
 """The site's Media Library, into which each file goes once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from migrator.errors import RunStoppedError
@@ -10,7 +10,8 @@ from migrator.i18n import _
 from migrator.model import MediaFile
 from migrator.site.api import SiteMedia
 from migrator.site.errors import RejectedError, SiteError
-from migrator.site.inventory import Inventory, file_name_in
+from migrator.site.inventory import Inventory, files_used_by
+from migrator.site.mentions import Mentions
 from migrator.site.site import Site
 from migrator.targets.live.once import Once
 
@@ -34,25 +35,37 @@ class Refusal:
 
 class Library:
     def __init__(self, site: Site, inventory: Inventory) -> None:
-        in_use = {name for listed in inventory.posts for name in listed.file_names}
-        preferred_last = sorted(
-            inventory.media, key=lambda item: (file_name_in(item.url) in in_use, -item.id)
-        )
-        self._files = Once[str | None, SiteMedia | Refusal](
-            {hash_of(item.url): item for item in preferred_last}
-        )
-        self._earlier_ids = {item.id for item in inventory.media}
+        in_use = files_used_by(inventory.posts)
+        preferred_last = sorted(inventory.media, key=lambda item: (in_use.name_item(item), -item.id))
+        self._files = Once[str | None, SiteMedia | Refusal]({item.hash: item for item in preferred_last})
+        self._earlier = {item.id: item for item in inventory.media}
+        self._attached: dict[int, list[SiteMedia]] = {}
+        for item in inventory.media:
+            self._attached.setdefault(item.parent_id, []).append(item)
+        self._needs_fallback = False
         self._site = site
         self._largest_accepted = _SMALL_BYTES
         self._unexplained_refusals = 0
 
     def find(self, name: str) -> SiteMedia | None:
-        found = self._files.known.get(hash_of(name))
+        return self.find_hash(hash_of(name))
+
+    def find_hash(self, file_hash: str | None) -> SiteMedia | None:
+        found = self._files.known.get(file_hash)
         return found if isinstance(found, SiteMedia) else None
 
-    def holds(self, media_id: int) -> bool:
-        """Whether an earlier run uploaded that item."""
-        return media_id in self._earlier_ids
+    def earlier_item(self, media_id: int) -> SiteMedia | None:
+        """The item, if an earlier run uploaded it."""
+        return self._earlier.get(media_id)
+
+    def attached_to(self, post_id: int) -> list[SiteMedia]:
+        """Before this run."""
+        return self._attached.get(post_id, [])
+
+    def named_by(self, mentions: Mentions) -> list[SiteMedia]:
+        """By their hash or id, which are how a delivered post names its files."""
+        items = [*map(self.find_hash, mentions.hashes), *map(self.earlier_item, mentions.media_ids)]
+        return sorted(set(filter(None, items)), key=lambda item: item.id)
 
     def ensure(self, file: MediaFile, post_id: int) -> SiteMedia | Refusal:
         """Attached to its post, because an unattached file is listed to the public."""
@@ -63,7 +76,7 @@ class Library:
 
     def _upload(self, file: MediaFile, post_id: int) -> SiteMedia | Refusal:
         try:
-            uploaded = self._upload_with_second_chance(file, post_id)
+            uploaded = self._upload_in_a_format_taken(file, post_id)
         except SiteError as error:
             if not isinstance(error, RejectedError) and (
                 error.status in (429, 509) or not self._site.is_up()
@@ -72,6 +85,20 @@ class Library:
             return self._refusal(file, error)
         self._largest_accepted = max(self._largest_accepted, file.source.size)
         self._unexplained_refusals = 0
+        return uploaded
+
+    def _upload_in_a_format_taken(self, file: MediaFile, post_id: int) -> SiteMedia:
+        """Once the site has refused WebP and taken the other format, it is offered only that."""
+        if file.fallback is None:
+            return self._upload_with_second_chance(file, post_id)
+        if not self._needs_fallback:
+            try:
+                return self._upload_with_second_chance(file, post_id)
+            except RejectedError as error:
+                if _is_one_of((*_TOO_LARGE, *_FULL), error):
+                    raise
+        uploaded = self._upload_with_second_chance(replace(file.fallback(), title=file.title), post_id)
+        self._needs_fallback = True
         return uploaded
 
     def _upload_with_second_chance(self, file: MediaFile, post_id: int) -> SiteMedia:

@@ -4,22 +4,28 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
+from migrator import log
 from migrator.config.selection import Selection
 from migrator.convert import ConvertedPost
+from migrator.errors import UserError
 from migrator.files.uploads import Uploads
 from migrator.model import MediaFile, Outcome
-from migrator.plan.planning import Existing, Plan
+from migrator.plan.existing import Existing
+from migrator.plan.planning import Plan
 from migrator.site.connect import site_gave_out
 from migrator.site.errors import SiteError
 from migrator.site.holdings import Holdings
 from migrator.site.receipts import Receipts
 from migrator.site.site import Site
+from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.library import Library
-from migrator.targets.live.notes import LOOKALIKE, POST_REFUSED, REMOVED
+from migrator.targets.live.notes import POST_REFUSED, SENDING_FAILED
+from migrator.targets.live.outcomes import delivery_of, foreseen
 from migrator.targets.live.sender import Sender, Sent
 from migrator.targets.live.strays import remove_strays
 from migrator.targets.live.terms import Terms
 from migrator.targets.target import Delivery
+from processors.notes import Note
 
 _POSTS_AHEAD_PER_WORKER = 4  # converted, bookmarks and all, while the workers upload
 _FAILURES_IN_A_ROW = 5
@@ -50,18 +56,19 @@ class LiveTarget:
         self._failures_in_a_row = 0
 
     def existing(self) -> Existing:
-        return self.holdings.as_existing(beside_lookalikes=self._force)
+        return self.holdings.as_existing(force=self._force)
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
-        inventory = self.holdings.inventory
-        library, terms = Library(self.site, inventory), Terms(self.site, inventory, plan.term_slugs)
+        assessor = self.assessor(plan)
         sender = Sender(
-            self.site, plan.blog, self.holdings.migration, library, terms, self._uploads, self._force
+            self.site, plan.blog, self.holdings.migration, assessor.library, assessor.terms, assessor
         )
+        has_comments = any(copy.marker.comments for copy in self.holdings.all_copies)
         running: set[Future[Sent | _Failed]] = set()
         with ThreadPoolExecutor(self._workers) as pool:
             try:
                 for post in posts:
+                    has_comments |= bool(post.comments)
                     running.add(pool.submit(self._send, sender, post))
                     yield from self._collect(running, until_at_most=self._workers * _POSTS_AHEAD_PER_WORKER)
                 yield from self._collect(running, until_at_most=0)
@@ -69,26 +76,36 @@ class LiveTarget:
                 self.site.connection.stopping.set()
                 pool.shutdown(cancel_futures=True)
                 raise
-        remove_strays(self.site, plan.blog, self._post_ids, inventory, library)
+        remove_strays(self.site, self.holdings, assessor.library, self._post_ids, has_comments=has_comments)
+
+    def foresee(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
+        assessor = self.assessor(plan)
+        return (
+            foreseen(assessor, post, self.holdings.copies.get(post.planned.post.number)) for post in posts
+        )
+
+    def assessor(self, plan: Plan) -> Assessor:
+        site, holdings = self.site, self.holdings
+        library, terms = Library(site, holdings.inventory), Terms(site, holdings, plan.term_slugs)
+        return Assessor(site, holdings, library, terms, self._uploads, self._force, self._selection)
 
     def saved_path(self, file: MediaFile) -> Path | None:
         return self._uploads.saved_path(file)
 
     def _send(self, sender: Sender, post: ConvertedPost) -> Sent | _Failed:
+        """One post fails alone, whatever stops it, unless the trouble is the whole site or this computer."""
         number = post.planned.post.number
-        is_insisted_on = self._force or number in self._selection
-        if (twin := self.holdings.lookalikes.get(number)) and not self._force:
-            return Sent(Delivery(post, Outcome.SKIPPED, twin.post.status, twin.post.slug, (LOOKALIKE(),)))
-        if number in self.holdings.removed and not is_insisted_on:
-            return Sent(Delivery(post, Outcome.SKIPPED, None, None, (REMOVED(number=number),)))
         try:
-            if copy := self.holdings.copies.get(number):
-                return sender.update(post, copy, retry_refused=is_insisted_on)
-            return sender.create(post)
+            return sender.send(post, self.holdings.copies.get(number))
         except SiteError as error:
             if error.status in (429, 507, 509) or not self.site.is_up():
                 raise site_gave_out(error) from None
             return post, error
+        except (OSError, UserError):
+            raise
+        except Exception as error:
+            log.warning("sending_failed", error, id=number)
+            return Sent(self._failed(post, SENDING_FAILED(reason=repr(error))))
 
     def _collect(self, running: set[Future[Sent | _Failed]], until_at_most: int) -> Iterator[Delivery]:
         while True:
@@ -117,4 +134,11 @@ class LiveTarget:
             self._failures_in_a_row += 1
         if self._failures_in_a_row >= _FAILURES_IN_A_ROW:
             raise site_gave_out(error)
-        return Delivery(post, Outcome.FAILED, None, None, (POST_REFUSED(reason=str(error)),))
+        return self._failed(post, POST_REFUSED(reason=str(error)))
+
+    def _failed(self, post: ConvertedPost, note: Note) -> Delivery:
+        """An earlier version stays on the site, and keeps its redirect."""
+        copy = self.holdings.copies.get(post.planned.post.number)
+        if copy and not copy.marker.is_unfinished:
+            return delivery_of(post, Outcome.FAILED, copy.post, [note])
+        return Delivery(post, Outcome.FAILED, None, None, (note,))

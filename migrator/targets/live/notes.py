@@ -7,6 +7,12 @@ REMOVED = NoteKind(
     "RemovedOnSite",
     "It was trashed or deleted on WordPress, so it is not sent again; --post {number} sends it.",
 )
+UNPROVEN = NoteKind(
+    "ChangeNotProven",
+    "It is public, and nothing proves that this backup's changes to it are too, so it stays as it was. For "
+    "new text, run again without --offline while the old blog shows it. Otherwise read the post, then run "
+    "with --post {number} --status publish.",
+)
 LOOKALIKE = NoteKind(
     "AlreadyOnSite",
     "The site has a post with this title and time but without tistory2wp's mark, which is in the first "
@@ -18,6 +24,11 @@ MADE_PRIVATE = NoteKind(
 POST_REFUSED = NoteKind(
     "PostRefused",
     "The site refused this post ({reason}). A firewall may dislike code in it; pause it and run again.",
+)
+SENDING_FAILED = NoteKind(
+    "SendingFailed",
+    "A fault in tistory2wp kept this post from the site ({reason}); run with -v and report it with "
+    "log.jsonl.",
 )
 FILE_REFUSED = NoteKind(
     "FileRefused",

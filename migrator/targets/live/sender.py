@@ -8,24 +8,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from migrator.convert import ConvertedPost
-from migrator.files.naming import hash_of, upload_path
-from migrator.files.uploads import Uploads
+from migrator.files.naming import hash_of
 from migrator.identity import Marker, fingerprint
 from migrator.model import MediaFile, Outcome, Status
 from migrator.site.api import PostFields, SitePost
 from migrator.site.inventory import Migrated
 from migrator.site.receipts import Receipt
 from migrator.site.site import Site
-from migrator.site.status import EXPOSED, is_exposed, set_status
+from migrator.site.status import is_exposed, set_status
 from migrator.targets.live import notes as told
+from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.comments import send_comments
+from migrator.targets.live.decision import Step
 from migrator.targets.live.library import Library, Refusal
-from migrator.targets.live.revision import Revision
+from migrator.targets.live.outcomes import about_file, delivery_of, left_alone, made_private
 from migrator.targets.live.terms import Terms
 from migrator.targets.target import Delivery
 from processors.blocks.writer import write_blocks
 from processors.document import parse
-from processors.notes import Note, NoteKind
+from processors.notes import Note
 from processors.ports import FileAddress
 
 
@@ -43,110 +44,89 @@ class Sender:
     migration: str
     library: Library
     terms: Terms
-    uploads: Uploads
-    force: bool
+    assessor: Assessor
 
-    def create(self, post: ConvertedPost) -> Sent:
+    def send(self, post: ConvertedPost, copy: Migrated | None) -> Sent:
+        """A public post that the old blog hides is made private first, whatever else is decided."""
+        if not (copy and is_exposed(post.planned, copy)):
+            return self._carry_out(post, copy)
+        hidden = copy.as_now(set_status(self.site, copy, Status.PRIVATE, known_private=True))
+        sent = self._carry_out(post, hidden)
+        return replace(sent, delivery=made_private(sent.delivery))
+
+    def _carry_out(self, post: ConvertedPost, copy: Migrated | None) -> Sent:
+        step = self.assessor.step(post, copy)
+        if copy and step is Step.UPDATE:  # a long run leaves the user time to edit or publish
+            now = copy.as_now(self.site.post(copy.post.type, copy.post.id))
+            copy, step = now, (step if now == copy else self.assessor.step(post, now))
+        if step is Step.CREATE:
+            return self._fill(post, self._begin(post), is_new=True)
+        if copy and step is Step.UPDATE:
+            return self._fill(post, copy, is_new=False)
+        delivery = left_alone(self.assessor, post, copy, step)
+        to_save = self.assessor.absent_files(post) if step is Step.NOTHING else ()
+        return Sent(delivery, self._receipt_for(copy) if copy else None, to_save)
+
+    def _receipt_for(self, copy: Migrated) -> Receipt | None:
+        """For a post that this run did not write, so that a new output folder learns of it too."""
+        if copy.is_trashed or (copy.receipt and not copy.receipt.is_undone):
+            return None
+        stored = copy.receipt.fingerprint if copy.receipt else copy.marker.hash
+        return Receipt(copy.post.id, copy.post.date, copy.marker, stored)
+
+    def _begin(self, post: ConvertedPost) -> Migrated:
         source = post.planned.post
-        empty = write_blocks(parse(source.number, ""), self._address_of)
-        # Terms are claimed before they exist, so that `undo` knows of them wherever the run stops.
-        claims = tuple(self.terms.claims_of(source))
+        empty = write_blocks(parse(source.number, ""), FileAddress)
         marker = Marker(
             self.blog,
             source.number,
             fingerprint(post.title_html, empty),
             migration=self.migration,
-            terms=claims,
+            # Claimed before they exist, so that `undo` knows of them wherever the run stops.
+            terms=tuple(self.terms.claims_of(source)),
+            written=source.date.isoformat(),
         )
         fields: PostFields = {
             "title": post.title_html,
             "content": marker.stamp(empty),
             "slug": post.planned.slug,
             "date": source.date,
-            "status": Status.DRAFT,
+            "status": "pending" if post.comments else Status.DRAFT,  # REST takes no comment on a draft
         }
-        draft = self.site.create_unfinished(source.type, marker, fields)
-        return self._fill(post, Migrated.of_marked(draft, marker), is_new=True)
-
-    def update(self, post: ConvertedPost, copy: Migrated, *, retry_refused: bool) -> Sent:
-        if not is_exposed(post.planned, copy):
-            return self._bring_up_to_date(post, copy, retry_refused)
-        hidden = copy.as_now(set_status(self.site, copy, Status.PRIVATE, known_private=True))
-        sent = self._bring_up_to_date(post, hidden, retry_refused)
-        notes = (told.MADE_PRIVATE(), *sent.delivery.notes)
-        return replace(sent, delivery=replace(sent.delivery, outcome=Outcome.UPDATED, notes=notes))
-
-    def _bring_up_to_date(self, post: ConvertedPost, copy: Migrated, retry_refused: bool) -> Sent:
-        if self._may_overwrite(copy):
-            absent = [file for name, file in post.content_files.items() if not self.library.find(name)]
-            if self._is_current(post, copy) and not (absent and retry_refused):
-                reminders = [self._about_file(told.FILE_REFUSED_EARLIER, file) for file in absent]
-                return Sent(_delivery(post, Outcome.UNCHANGED, copy.post, reminders), to_save=absent)
-            copy = copy.as_now(self.site.post(copy.post.type, copy.post.id))  # a long run leaves time to edit
-        if self._may_overwrite(copy):
-            return self._fill(post, copy, is_new=False)
-        return Sent(_delivery(post, Outcome.SKIPPED, copy.post, [told.EDITED()]))
-
-    def _may_overwrite(self, copy: Migrated) -> bool:
-        return not copy.is_trashed and (self.force or not copy.is_edited)
-
-    def _is_current(self, post: ConvertedPost, copy: Migrated) -> bool:
-        source, found = post.planned.post, copy.post
-        has_drifted = found.date != source.date or not self.terms.are_on(source, found)
-        return not (self.force and has_drifted) and self._revision(post, copy).changes_nothing
-
-    def _revision(self, post: ConvertedPost, copy: Migrated) -> Revision:
-        cover = self.library.find(post.cover.name) if post.cover else None
-        return Revision.of(
-            post, copy, post.markup(self._address_of), cover, self.terms.claims_of(post.planned.post)
-        )
+        return Migrated.of_marked(self.site.create_unfinished(source.type, marker, fields), marker)
 
     def _fill(self, post: ConvertedPost, copy: Migrated, *, is_new: bool) -> Sent:
-        files = post.files_and_cover.values()
-        results = [(file, self.library.ensure(file, copy.post.id)) for file in files]
+        before = self.assessor.revision(post, copy)
+        if copy.is_public and before.status != Status.PUBLISH:  # or visitors would see its new files first
+            set_status(self.site, copy, Status(before.status), known_private=False)
+        results = [(file, self.library.ensure(file, copy.post.id)) for file in post.files_and_cover.values()]
         refusals = {file: result for file, result in results if isinstance(result, Refusal)}
+        uploads = self.assessor.uploads
         notes = [
-            self._about_file(told.FILE_REFUSED, file, reason=why.reason) for file, why in refusals.items()
+            about_file(told.FILE_REFUSED, it, uploads, reason=why.reason) for it, why in refusals.items()
         ]
-
-        revision = self._revision(post, copy)
-        fields, term_notes = self._fields(revision)
+        notes += self.terms.ensure(before.retagging.lacking)
         comment_notes = (
-            send_comments(self.site, copy.post, post.comments, is_new=is_new)
-            if revision.adds_comments
-            else []
+            send_comments(self.site, copy, post.comments, is_new=is_new) if before.adds_comments else []
         )
+
+        revision = self.assessor.revision(post, copy)
+        for item in self.assessor.files_to_hide(revision):
+            self.site.update_media(item.id, {"status": Status.PRIVATE})
         # A digest is left out where its part did not arrive, so that the next run tries that part again.
         marker = replace(
             revision.marker,
             migration=self.migration,
             sent="" if any(why.may_pass for why in refusals.values()) else revision.marker.sent,
-            details="" if term_notes else revision.marker.details,
             comments="" if comment_notes else revision.marker.comments,
         )
-        fields["content"] = marker.stamp(revision.markup)
+        fields: PostFields = {**revision.fields(), "content": marker.stamp(revision.markup)}
         stored = self.site.update(copy.post.type, copy.post.id, fields)
 
         receipt = Receipt.of(stored, marker)
-        notes += [*term_notes, *comment_notes, *self._surprises(post, copy, stored, receipt)]
+        notes += [*comment_notes, *self._surprises(post, copy, stored, receipt)]
         outcome = Outcome.CREATED if copy.marker.is_unfinished else Outcome.UPDATED
-        return Sent(_delivery(post, outcome, stored, notes), receipt, tuple(refusals))
-
-    def _fields(self, revision: Revision) -> tuple[PostFields, list[Note]]:
-        """A date, terms or featured image chosen on WordPress stay, unless the backup's have changed."""
-        source, found = revision.post.planned.post, revision.copy.post
-        fields: PostFields = {"title": revision.post.title_html, "status": revision.status}
-        notes: list[Note] = []
-        if self.force or revision.changes_details:
-            fields["date"] = source.date
-            fields["term_ids"], notes = self.terms.ensure(source)
-        else:
-            fields["date"], fields["term_ids"] = found.date, found.term_ids
-        could_not_have_one = not (revision.copy.marker.sent and revision.copy.file_names)
-        is_ours_to_set = self.library.holds(found.cover_id) if found.cover_id else could_not_have_one
-        if revision.cover and (self.force or is_ours_to_set):
-            fields["cover_id"] = revision.cover.id
-        return fields, notes
+        return Sent(delivery_of(post, outcome, stored, notes), receipt, tuple(refusals))
 
     def _surprises(
         self, post: ConvertedPost, copy: Migrated, stored: SitePost, receipt: Receipt
@@ -156,19 +136,6 @@ class Sender:
         if stored.slug != post.planned.slug:
             yield told.SLUG_CHANGED(slug=stored.slug)
         in_use = set(map(hash_of, post.files_and_cover))
-        for name in sorted(copy.file_names):
-            if hash_of(name) not in in_use and (item := self.library.find(name)):
+        for item in self.library.named_by(copy.mentions):
+            if item.hash not in in_use:
                 yield told.FILE_NO_LONGER_USED(url=item.url)
-
-    def _address_of(self, name: str) -> FileAddress:
-        found = self.library.find(name)
-        return FileAddress(found.url, found.id) if found else FileAddress(self.uploads.address_of(name))
-
-    def _about_file(self, kind: NoteKind, file: MediaFile, **values: str) -> Note:
-        path = upload_path(file.name)
-        return kind(name=file.source.name, saved=self.uploads.folder / path, path=path, **values)
-
-
-def _delivery(post: ConvertedPost, outcome: Outcome, found: SitePost, notes: list[Note]) -> Delivery:
-    is_released = post.planned.answer.visibility.is_hidden and found.status == Status.PUBLISH
-    return Delivery(post, outcome, found.status, found.slug, (*notes, *([EXPOSED()] if is_released else [])))

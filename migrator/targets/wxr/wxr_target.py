@@ -9,12 +9,13 @@ from migrator.convert import ConvertedPost
 from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import upload_path
 from migrator.files.uploads import Uploads
-from migrator.identity import Marker, details_of, fingerprint
 from migrator.inputs import Inputs
-from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, PostType
-from migrator.plan.planning import Existing, Plan
+from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, PostType, Status
+from migrator.plan.existing import Existing
+from migrator.plan.planning import Plan
 from migrator.plan.slugs import encoded, from_old_address
 from migrator.plan.terms import TermKey, needed_by
+from migrator.targets.marking import first_marker
 from migrator.targets.target import Delivery
 from migrator.targets.wxr import elements
 from migrator.targets.wxr.parts import Parts, writing_parts
@@ -55,9 +56,12 @@ class WxrTarget:
 
     def existing(self) -> Existing:
         """Single posts join those that the last full run wrote, so they link by that run's slugs."""
-        query = "SELECT number, slug FROM written_slugs WHERE site = ? AND blog = ?"
-        rows = () if self._whole else self._db.execute(query, (self._site, self._blog))
-        return Existing(delivered_slugs={row["number"]: row["slug"] for row in rows})
+        query = "SELECT * FROM written_slugs WHERE site = ? AND blog = ?"
+        rows = () if self._whole else self._db.execute(query, (self._site, self._blog)).fetchall()
+        return Existing(
+            delivered_slugs={row["number"]: row["slug"] for row in rows},
+            settled_slugs={row["number"] for row in rows if row["is_public"]},
+        )
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         opening = elements.opening(plan.blog, plan.site, self._author)
@@ -71,6 +75,9 @@ class WxrTarget:
         self._uploads.remove_stale()
         if self._whole:
             self._remember_slugs(plan)
+
+    def foresee(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
+        return (Delivery(post, Outcome.PLANNED, post.planned.status, post.planned.slug) for post in posts)
 
     def saved_path(self, file: MediaFile) -> Path | None:
         return self._uploads.saved_path(file)
@@ -91,15 +98,7 @@ class WxrTarget:
         return FileAddress(self._uploads.address_of(name))
 
     def _write(self, parts: Parts, plan: Plan, post: ConvertedPost, markup: str, spare_id: int) -> list[Note]:
-        planned = post.planned
-        content = Marker(
-            plan.blog,
-            planned.post.number,
-            fingerprint(post.title_html, markup),
-            planned.status,
-            private=planned.answer.visibility.is_hidden,
-            details=details_of(planned.post),
-        ).stamp(markup)
+        content = first_marker(plan.blog, post, markup).stamp(markup)
         piece = b"".join(self._pieces(plan, post, content, spare_id))
         if not parts.has_room_for(len(piece)):
             parts.begin_next()
@@ -131,11 +130,14 @@ class WxrTarget:
             )
 
     def _remember_slugs(self, plan: Plan) -> None:
-        rows = ((self._site, plan.blog, number, planned.slug) for number, planned in plan.posts.items())
+        rows = (
+            (self._site, plan.blog, number, planned.slug, planned.status is Status.PUBLISH)
+            for number, planned in plan.posts.items()
+        )
         with self._db:
             self._db.execute("BEGIN")
             self._db.execute("DELETE FROM written_slugs WHERE site = ? AND blog = ?", (self._site, plan.blog))
-            self._db.executemany("INSERT INTO written_slugs VALUES (?, ?, ?, ?)", rows)
+            self._db.executemany("INSERT INTO written_slugs VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def _meta(post: ConvertedPost, cover_id: int | None) -> Iterator[tuple[str, object]]:

@@ -47,7 +47,7 @@ def test_a_changed_post_is_updated_in_place_and_keeps_the_users_choices(live, ro
     changed = small_blog()
     changed[0].body += "<p>덧붙임</p>"
     write_backup(*changed)
-    live.migrate(route, "--post", 1)
+    live.migrate(route, "--post", 1, "--status", "publish")
     after = live.post(1)
     assert outcomes("out/selected") == {1: "updated"} and live.counts() == WHOLE
     assert "덧붙임" in after["post_content"] and (after["ID"], after["post_date"]) == (

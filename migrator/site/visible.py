@@ -17,9 +17,10 @@ class Visible:
     lines: list[str]
     pictures: list[str]
     links: list[str]
-    frames: int
+    frames: list[str]
     card_links: list[str]
     card_pictures: list[str]
+    alt_texts: list[str]
 
     @classmethod
     def of(cls, content: str) -> "Visible":
@@ -31,8 +32,9 @@ class Visible:
         for card in cards:
             card.clear(keep_tail=True)
         links = _addresses(root, "href", "a") + _addresses(root, "src", "audio", "video")
-        frames = len(_addresses(root, "src", "iframe"))
-        return cls(_lines(root), _addresses(root, "src", "img"), links, frames, card_links, card_pictures)
+        pictures, frames = _addresses(root, "src", "img"), _addresses(root, "src", "iframe")
+        alt_texts = [picture.get("alt", "") for picture in root.iter("img")]
+        return cls(_lines(root), pictures, links, frames, card_links, card_pictures, alt_texts)
 
 
 def _is_card(node: etree._Element) -> bool:

@@ -1,0 +1,75 @@
+"""What a new version of a post adds of the author's to what stands on the site.
+
+A word is the author's if the backup has it too, so what the converter or a rule adds does not count.
+"""
+
+import html
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from migrator.convert import ConvertedPost
+from migrator.files.naming import hash_of
+from migrator.site.api import SitePost
+from migrator.site.visible import Visible
+from processors.own_links import own_links_in
+
+_WORD = re.compile(r"\w+")
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_ADDRESS = re.compile(r"https?://\S+")
+
+
+@dataclass(frozen=True)
+class Additions:
+    words: bool = False
+    files: bool = False
+    more_files: bool = False
+    """It keeps all that it had, so the new files replace none."""
+
+    @classmethod
+    def of(
+        cls, found: SitePost, uploads: Collection[str | None], post: ConvertedPost, markup: str
+    ) -> "Additions":
+        """`uploads` are the hashes of the files that `found` shows, and `markup` is the new version's."""
+        content = html.unescape(found.content)
+        originals = set(map(hash_of, _ADDRESS.findall(content))) - {None}
+        new = {
+            file.name
+            for address, file in post.files_by_address.items()
+            if hash_of(file.name) not in originals
+            and hash_of(file.name) not in uploads  # a plugin may have renamed it
+            and f'"{address}"' not in content  # it was loaded from there until now
+        }
+        more_files = len(post.content_files) - len(new) >= max(len(originals), len(uploads))
+        return cls(_adds_words(found, post, markup), bool(new), bool(new) and more_files)
+
+
+def _adds_words(found: SitePost, post: ConvertedPost, markup: str) -> bool:
+    """Where the backup's words end depends on its conversion, so they are looked for anywhere in it."""
+    source_text = _folded(f"{post.planned.post.title} {html.unescape(_TAG.sub('', post.original))}")
+    source_html = _folded(html.unescape(post.original))
+    before = _words(found.title_html, found.content)
+    return any(
+        source_text.count(word) > before[word] or (not before[word] and word in source_html)
+        for word in _words(post.title_html, markup) - before
+    )
+
+
+def _words(title_html: str, content: str) -> Counter[str]:
+    """Each word of the text as often as it stands there, and each word of an address or a label once."""
+    shown = Visible.of(f"<p>{title_html}</p>{content}")
+    labels = [*shown.links, *shown.card_links, *shown.pictures, *shown.frames, *shown.alt_texts]
+    return Counter(_authors_words(shown.lines)) | Counter(set(_authors_words(labels)))
+
+
+def _authors_words(texts: list[str]) -> list[str]:
+    def unless_ours(address: re.Match[str]) -> str:
+        return "" if own_links_in(address[0]) or hash_of(address[0]) else address[0]
+
+    return _WORD.findall(_folded(_ADDRESS.sub(unless_ours, " ".join(texts))))
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
