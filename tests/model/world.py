@@ -1,0 +1,106 @@
+"""One blog, its old pages, its new site and its output folder, and the commands run for real between them."""
+
+import shutil
+from contextlib import suppress
+from dataclasses import replace
+from unittest import mock
+
+from migrator.config.selection import Selection
+from migrator.config.settings import Bookmarks, RemotePictures, Route, Settings, StatusChoice
+from migrator.errors import UserError
+from migrator.identity import Marker
+from migrator.run import live_site
+from migrator.run.migrate import Request, migrate
+from migrator.site.errors import SiteError
+from tests.model.blog import Blog, tokens_in
+from tests.model.line import Killed, Line, QuietFrontEnd
+from tests.support.backups import Entry, members, write_zip
+from tests.support.memory_site import URL, Database, MemoryApi
+from tests.support.old_blog import ERROR_PAGE, comment
+
+OTHER_BLOGS_DATE = "2015-01-01 10:00:00"
+
+
+class World:
+    def __init__(self, folder, server, *, is_named, route):
+        self.folder, self.server, self.route = folder, server, route
+        self.blog = Blog("myblog-1-1/" if is_named else "blog/")
+        self.db = Database()
+        self.user = MemoryApi(self.db, "rest")
+        self.pages = {}
+        """What the old blog shows: a version for each public post."""
+        self.comments = {number: [] for number in self.blog.posts}
+        self.is_old_blog_up = True
+
+    def copies(self, number):
+        """Outside the trash, told from the other blog's by their date."""
+        posts = (post for post in self.db.posts.values() if post.status != "trash" and post.date.year == 2021)
+        return [post for post in posts if (marker := Marker.read(post.content)) and marker.post == number]
+
+    def copy(self, number):
+        return next(
+            (post for post in self.copies(number) if not Marker.read(post.content).is_unfinished), None
+        )
+
+    def visible(self):
+        """Every token that a visitor can get from the new site."""
+        posts = self.db.public_posts()
+        texts = " ".join(f"{post.title_html} {post.slug} {post.content}" for post in posts)
+        shown = (
+            it for it in self.db.media.values() if it.url in texts or any(p.cover_id == it.id for p in posts)
+        )
+        return tokens_in(texts) | {item.hash for item in (*shown, *self.db.listed_media()) if item.hash}
+
+    def lose_out(self):
+        shutil.rmtree(self.folder / "out", ignore_errors=True)
+
+    def line(self, **trouble):
+        return Line(MemoryApi(self.db, self.route), **trouble)
+
+    def migrate(self, line, *, online=True, status="auto", posts=(), **request):
+        """The report, or None if the run ended early."""
+        self._serve_pages()
+        settings = self._settings(offline=not online, status=StatusChoice(status))
+        selection = Selection.parse([str(number) for number in posts])
+        return self.run(line, migrate, settings, Request(None, selection, refresh=online, **request))
+
+    def migrate_another_blog(self, secret):
+        """It has no name, and its post 1 has the title of this blog's."""
+        entry = Entry(1, f"<p>{secret}</p>", self.blog.posts[1].title, OTHER_BLOGS_DATE)
+        backup = write_zip(self.folder / "other.zip", members([entry], "blog/"))
+        settings = replace(self._settings(offline=True), backup=(backup,), blog=(), out=self.folder / "other")
+        self.run(self.line(), migrate, settings, Request(None))
+
+    def command(self, line, command, *arguments):
+        return self.run(line, command, self._settings(offline=True), *arguments)
+
+    def run(self, line, command, *arguments):
+        with mock.patch.object(live_site, "connect", line.connect):
+            if not (line.mishap or line.is_cached) and command is migrate:
+                return command(*arguments, QuietFrontEnd())
+            with suppress(Killed, UserError, SiteError):
+                return command(*arguments, QuietFrontEnd())
+        return None
+
+    def _settings(self, **choices):
+        return Settings(
+            backup=(self.blog.write_backup(self.folder),),
+            blog=(self.server.url,),
+            site=URL,
+            to=Route(self.route),
+            out=self.folder / "out",
+            bookmarks=Bookmarks.SAVED,
+            remote_pictures=RemotePictures.NONE,
+            workers=1,
+            **choices,
+        )
+
+    def _serve_pages(self):
+        for number in self.blog.posts:
+            if not self.is_old_blog_up:
+                self.server.serve(f"/{number}", "<title>점검 중</title>")
+            elif number in self.pages:
+                thread = [comment(each, f"댓글 {each}") for each in self.comments[number]]
+                self.server.show(self.pages[number].entry(), comments=thread)
+            else:
+                self.server.serve(f"/{number}", ERROR_PAGE, 404)
