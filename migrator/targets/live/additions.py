@@ -11,7 +11,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from migrator.convert import ConvertedPost
-from migrator.files.naming import hash_of
+from migrator.files.naming import hash_of, original_hash_of
 from migrator.site.api import SitePost
 from migrator.site.visible import Visible
 from processors.own_links import own_links_in
@@ -34,11 +34,11 @@ class Additions:
     ) -> "Additions":
         """`uploads` are the hashes of the files that `found` shows, and `markup` is the new version's."""
         content = html.unescape(found.content)
-        originals = set(map(hash_of, _ADDRESS.findall(content))) - {None}
+        originals = set(map(original_hash_of, _ADDRESS.findall(content))) - {None}
         new = {
             file.name
             for address, file in post.files_by_address.items()
-            if hash_of(file.name) not in originals
+            if original_hash_of(file.name) not in originals
             and hash_of(file.name) not in uploads  # a plugin may have renamed it
             and f'"{address}"' not in content  # it was loaded from there until now
         }
