@@ -8,7 +8,8 @@ from tests.support.cli import run_cli
 from tests.support.programs import NO_SKIP_ALLOWED
 
 pytest_plugins = [
-    f"tests.support.{name}" for name in ("web", "browser", "wordpress", "old_blog", "live", "shared_host")
+    f"tests.support.{name}"
+    for name in ("web", "browser", "wordpress", "old_blog", "live", "shared_host", "app")
 ]
 
 

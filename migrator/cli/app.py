@@ -14,6 +14,7 @@ from migrator.i18n import N_
 from migrator.invocation import program
 
 COMMANDS = (
+    "ui",
     "init",
     "migrate",
     "explain",

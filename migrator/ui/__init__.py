@@ -1,0 +1,1 @@
+"""The browser app: a front end of the engine, in five steps."""

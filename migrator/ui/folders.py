@@ -1,0 +1,81 @@
+"""Lets the user walk through this computer's folders to her backup.
+
+A browser's own file picker tells no path, so it would have to copy a zip of several GB.
+"""
+
+import re
+import string
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+
+from migrator.i18n import _
+
+_BACKUP_NAME = re.compile(r"-\d-\d.*\.zip$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Zip:
+    path: Path
+    size: int
+    saved: datetime
+
+    @property
+    def looks_like_a_backup(self) -> bool:
+        return bool(_BACKUP_NAME.search(self.path.name))
+
+
+@dataclass(frozen=True)
+class Listing:
+    folder: Path
+    zips: list[Zip]
+    subfolders: list[Path]
+
+    @property
+    def likeliest(self) -> Path | None:
+        return self.zips[0].path if self.zips and self.zips[0].looks_like_a_backup else None
+
+
+def places() -> dict[str, Path]:
+    known = {
+        _("Downloads"): platformdirs.user_downloads_path(),
+        _("Desktop"): platformdirs.user_desktop_path(),
+        _("Documents"): platformdirs.user_documents_path(),
+        _("This program's folder"): Path.cwd(),
+        _("Home folder"): Path.home(),
+    }
+    if sys.platform == "win32":
+        known |= {f"{letter}:": Path(f"{letter}:/") for letter in string.ascii_uppercase[2:]}
+    return {name: path for name, path in known.items() if _is_folder(path)}
+
+
+def likeliest_listing() -> Listing:
+    listings = [list_folder(path) for path in places().values()]
+    return max(listings, key=lambda listing: bool(listing.likeliest))
+
+
+def list_folder(folder: Path) -> Listing:
+    """Likely backups come first, and then the newest. What may not be read is left out."""
+    zips, subfolders = [], []
+    with suppress(OSError, ValueError):
+        for path in sorted(folder.iterdir()):
+            if path.name.startswith((".", "$")):
+                continue
+            if _is_folder(path):
+                subfolders.append(path)
+            elif path.suffix.lower() == ".zip":
+                with suppress(OSError):
+                    facts = path.stat()
+                    zips.append(Zip(path, facts.st_size, datetime.fromtimestamp(facts.st_mtime).astimezone()))
+    zips.sort(key=lambda each: (each.looks_like_a_backup, each.saved), reverse=True)
+    return Listing(folder, zips, subfolders)
+
+
+def _is_folder(path: Path) -> bool:
+    with suppress(OSError):
+        return path.is_dir()
+    return False

@@ -1,0 +1,149 @@
+"""One run of the engine, in a thread of its own, and the front end that it talks to."""
+
+import logging
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from migrator.config.settings import Settings
+from migrator.errors import RunStoppedError, UserError, disk_trouble
+from migrator.i18n import _
+from migrator.model import Login
+from migrator.run.front_end import Advance, Table
+from migrator.ui.progress import Progress
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a button starts. Its texts are not translated yet, since the language can change."""
+
+    title: str
+    page: str
+    """The endpoint that shows how it ended."""
+    run: Callable[[Settings, "Job"], object]
+    agree: str = ""
+    """The label of the button that gives consent."""
+    on_consent: Callable[[Settings], None] | None = None
+
+
+class Phase(StrEnum):
+    RUNNING = auto()
+    DONE = auto()
+    STOPPED = auto()
+    FAILED = auto()
+
+
+class News(NamedTuple):
+    content: str | Table
+    is_warning: bool
+
+
+@dataclass(frozen=True)
+class Question:
+    """Its key goes into the form, so that a tab left open cannot answer a later question."""
+
+    text: str | None
+    """None asks for the login."""
+    key: str = field(default_factory=secrets.token_hex)
+    replies: SimpleQueue[Login | bool] = field(default_factory=SimpleQueue)
+
+
+class Job:
+    verbose = False
+
+    def __init__(self, task: Task, settings: Settings, login: Login | None) -> None:
+        self.task = task
+        self.settings = settings
+        self.key = secrets.token_hex()
+        self.stopping = threading.Event()
+        self.phase = Phase.RUNNING
+        self.stage: Progress | None = None
+        self.question: Question | None = None
+        self.news: list[News] = []
+        self.result: object = None
+        self.problem = ""
+        self.has_logged_in = False
+        self.is_stopped_by_user = False
+        self._login = login
+        self._lock = threading.Lock()
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def answer(self, key: str, reply: Login | bool) -> bool:
+        """Says whether that question was still open."""
+        with self._lock:
+            if not (self.question and self.question.key == key):
+                return False
+            self.question.replies.put(reply)
+            self.question = None
+            return True
+
+    def stop(self) -> None:
+        with self._lock:
+            self.is_stopped_by_user = True
+            self.stopping.set()
+            question = self.question
+        if question:
+            self.answer(question.key, False)
+
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Advance]:
+        self.stage = Progress(label)
+        try:
+            yield self.stage.advance
+        finally:
+            self.stage = None
+
+    def tell(self, news: str | Table, *, is_warning: bool = False) -> None:
+        self.news.append(News(news, is_warning))
+
+    def confirm(self, question: str) -> bool:
+        agrees = self._ask(Question(question)) is True
+        if agrees:
+            self.news = []  # it has been read
+            if self.task.on_consent:
+                self.task.on_consent(self.settings)
+        return agrees
+
+    def login(self, user: str | None) -> Login:
+        reply = self._login or self._ask(Question(None))
+        if not isinstance(reply, Login):
+            raise RunStoppedError
+        self._login, self.has_logged_in = reply, True
+        return reply
+
+    def _ask(self, question: Question) -> Login | bool:
+        with self._lock:
+            if self.is_stopped_by_user:
+                return False
+            self.question = question
+        return question.replies.get()
+
+    def _run(self) -> None:
+        try:
+            self.result = self.task.run(self.settings, self)
+        except UserError as error:
+            self.problem = str(error)
+        except OSError as error:
+            self.problem = disk_trouble(error)
+        except Exception as error:
+            logging.getLogger(__name__).exception(self.task.title)
+            self.problem = fault_text(error)
+        else:
+            self.phase = Phase.DONE
+            return
+        self.phase = Phase.STOPPED if self.is_stopped_by_user else Phase.FAILED
+
+
+def fault_text(error: BaseException) -> str:
+    message = _(
+        "A fault in tistory2wp stopped this ({reason}). It is safe to try again. If it happens again, please "
+        "report it with the text in the program's own window."
+    )
+    return message.format(reason=type(error).__name__)

@@ -1,0 +1,47 @@
+"""Starts the app, unless one already works on the same settings."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+from migrator.identity import digest
+from migrator.ui.server import create_app
+from migrator.ui.state import AppState
+from migrator.web.local_server import listen
+
+_THREADS = 16  # a preview asks for many pictures at once, and waitress complains of any queue
+
+Announce = Callable[[str, bool], None]
+"""Takes the app's address, and whether this call started it."""
+
+
+def run_app(config: Path, port: int, announce: Announce) -> None:
+    """Returns at Ctrl-C, or at once if the app was running already."""
+    folder = user_cache_path("tistory2wp", appauthor=False)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # an address holds its token
+    address_file = folder / f"{digest(config.resolve())}.txt"
+    # `starting` keeps a second launch from reading the address before the first has written it.
+    starting, running = FileLock(folder / "starting.lock"), FileLock(address_file.with_suffix(".lock"))
+    state, token = AppState(config), secrets.token_urlsafe(16)
+    with starting:
+        try:
+            running.acquire(blocking=False)
+        except Timeout:
+            announce(address_file.read_text("ascii"), False)
+            return
+        server, origin = listen(create_app(state, token), port, threads=_THREADS)
+        address = f"{origin}/{token}/"
+        address_file.write_text(address, "ascii")
+    try:
+        # Some browsers keep their caller waiting until they close.
+        threading.Thread(target=announce, args=(address, True), daemon=True).start()
+        server.run()
+    finally:
+        if state.job:
+            state.job.stop()
+        address_file.unlink(missing_ok=True)
+        running.release()

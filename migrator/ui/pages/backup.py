@@ -1,0 +1,82 @@
+"""Step 1: choose a backup or download the blog, and see what it holds."""
+
+import os
+import re
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from flask import Blueprint, g, request
+from werkzeug import Response
+
+from migrator.config.loading import require_online
+from migrator.config.settings import Settings
+from migrator.config.typed_addresses import blog_address
+from migrator.errors import UserError
+from migrator.i18n import N_, _
+from migrator.ui import folders
+from migrator.ui.job import Job, Task
+from migrator.ui.state import AppState, app_state, contents_of
+from migrator.ui.steps import begin, go_to, show_step
+
+page = Blueprint("backup", __name__, url_prefix="/backup")
+
+_DOWNLOAD_FOLDER = "downloaded-blog"
+
+
+@page.get("")
+def show() -> str:
+    backup, folder = app_state().settings().backup, request.values.get("folder")
+    if backup and folder is None:
+        try:
+            return show_step("backup.html", contents=contents_of(backup))
+        except UserError as error:
+            g.problem = str(error)
+    listing = folders.list_folder(Path(folder)) if folder else folders.likeliest_listing()
+    return show_step("choose_backup.html", listing=listing, places=folders.places())
+
+
+@page.post("/choose")
+def choose() -> Response:
+    chosen = tuple(map(Path, request.form.getlist("backup")))
+    if not chosen:
+        raise UserError(_("Tick your backup first. If it came in several parts, tick them all."))
+    kept = app_state().settings().backup if request.form.get("add") else ()
+    paths = tuple(dict.fromkeys(kept + chosen))
+    return begin(Task(N_("Reading the backup"), "backup.show", partial(_read, app_state(), paths)))
+
+
+@page.post("/addresses")
+def save_addresses() -> Response:
+    if (addresses := _typed_addresses()) != app_state().settings().blog:
+        app_state().save(blog=addresses)
+    return go_to("site.show")
+
+
+@page.post("/download")
+def download_blog() -> Response:
+    require_online(app_state().settings())
+    if not (addresses := _typed_addresses()):
+        raise UserError(_("Enter your Tistory blog's address first."))
+    app_state().save(blog=addresses)
+    return begin(Task(N_("Downloading the blog"), "backup.show", partial(_download, app_state())))
+
+
+def _typed_addresses() -> tuple[str, ...]:
+    return tuple(blog_address(each) for each in re.split(r"[\s,]+", request.form["blog"]) if each)
+
+
+def _read(state: AppState, paths: tuple[Path, ...], _settings: Settings, _job: Job) -> None:
+    contents_of(paths)
+    state.save(backup=paths)
+
+
+def _download(state: AppState, settings: Settings, job: Job) -> None:
+    from migrator.run.download import download
+
+    into = (state.config.parent / _DOWNLOAD_FOLDER).resolve()
+    others = tuple(path for path in settings.backup if path.resolve() != into and path.exists())
+    downloaded = download(replace(settings, backup=others), into, job)
+    if downloaded.saved:
+        os.utime(into)  # the posts lie deeper, and the app tells a changed backup by this time
+    state.save(backup=downloaded.backup)

@@ -1,0 +1,103 @@
+"""Step 5: verify, publish drafts, run one post again, lead readers over, or undo."""
+
+from functools import partial
+
+from flask import Blueprint, g, request
+from werkzeug import Response
+
+from migrator.config.selection import Selection
+from migrator.config.settings import Settings
+from migrator.errors import UserError
+from migrator.i18n import N_, _
+from migrator.report.model import RunReport
+from migrator.run.migrate import Request, migrate
+from migrator.run.publish import publish, publishable_drafts
+from migrator.run.undo import undo
+from migrator.run.verify import verify
+from migrator.ui.job import Job, Task
+from migrator.ui.journal import update_journal
+from migrator.ui.state import app_state
+from migrator.ui.steps import Standing, begin, go_to, show_step
+
+page = Blueprint("finish", __name__, url_prefix="/finish")
+
+
+@page.get("")
+def show() -> str:
+    redirects = app_state().settings().out / "redirects"
+    notice = redirects / "moved-notice.html"
+    return show_step(
+        "finish.html",
+        has_plugin=(redirects / "tistory-redirects.zip").exists(),
+        notice=notice.read_text("utf-8") if notice.exists() else None,
+    )
+
+
+@page.post("/verify")
+def verify_site() -> Response:
+    run = partial(_verify, "old_addresses" in request.form)
+    return begin(Task(N_("Comparing the site with the backup"), "finish.show", run))
+
+
+@page.post("/drafts")
+def find_drafts() -> Response:
+    return begin(Task(N_("Looking for drafts on the site"), "finish.drafts", publishable_drafts))
+
+
+@page.get("/drafts")
+def drafts() -> str | Response:
+    return _show_result("finish.drafts", "drafts.html")
+
+
+@page.post("/publish")
+def publish_ticked() -> str | Response:
+    if not (ticked := Selection.parse(request.form.getlist("post"))):  # an empty selection means every draft
+        g.problem = _("No draft was ticked, so nothing was published.")
+        return drafts()
+    run = partial(_publish, ticked)
+    return begin(Task(N_("Publishing drafts"), "finish.show", run, N_("Yes, publish them")))
+
+
+@page.post("/again")
+def run_again() -> Response:
+    if not Standing.now().is_done("review"):
+        raise UserError(_("Your choices have changed since the preview. Look at it again in step 3 first."))
+    selection = Selection.parse([request.form["post"]])
+    one_post = Request(commands=None, selection=selection, refresh=True, force="force" in request.form)
+    return begin(
+        Task(N_("Moving a post again"), "finish.again", partial(_rerun, one_post), N_("Yes, move it"))
+    )
+
+
+@page.get("/again")
+def again() -> str | Response:
+    return _show_result("finish.again", "again.html")
+
+
+@page.post("/undo")
+def undo_move() -> Response:
+    return begin(Task(N_("Undoing the move"), "finish.show", undo, N_("Yes, remove them"), _mark_as_undone))
+
+
+def _show_result(endpoint: str, template: str) -> str | Response:
+    """A result lasts only until the next job."""
+    job = app_state().job
+    return (
+        show_step(template, result=job.result) if job and job.task.page == endpoint else go_to("finish.show")
+    )
+
+
+def _verify(old_addresses: bool, settings: Settings, job: Job) -> bool:
+    return verify(settings, job, old_addresses=old_addresses)
+
+
+def _publish(ticked: Selection, settings: Settings, job: Job) -> bool:
+    return publish(settings, ticked, Selection(), job)
+
+
+def _rerun(one_post: Request, settings: Settings, job: Job) -> RunReport:
+    return migrate(settings, one_post, job)
+
+
+def _mark_as_undone(settings: Settings) -> None:
+    update_journal(settings, move=None, is_move_unfinished=False)

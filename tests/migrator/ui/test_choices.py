@@ -1,0 +1,37 @@
+import pytest
+
+from migrator.config.selection import Selection
+from migrator.config.settings import Settings
+from migrator.config.values import read_value
+from migrator.ui.choices import excluded_posts, names_to_type, renamed_categories
+
+
+@pytest.mark.parametrize(
+    ("before", "ticked", "after"),
+    [
+        ([], {1, 2, 3, 5}, ["1-3", "5"]),
+        (["2-4"], {2, 4}, ["2", "4"]),
+        (["4-999999999"], {4, 5}, ["4-5", "7-999999999"]),
+        (["5", "900"], {1, 5}, ["5", "900", "1"]),
+        (["1-6"], set(), []),
+    ],
+)
+def test_ticks_change_only_the_posts_that_the_form_lists(before, ticked, after):
+    listed = set(range(1, 7))
+    assert excluded_posts(Selection.parse(before), ticked, listed - ticked) == after
+
+
+@pytest.mark.parametrize(
+    ("typed", "renamed"),
+    [
+        ({"여행": "Travel", "여행/제주": ""}, {"여행": "Travel"}),
+        ({"여행/제주": "Jeju"}, {"여행/제주": "여행/Jeju"}),
+        ({"여행": "Travel", "여행/제주": "Jeju"}, {"여행": "Travel", "여행/제주": "Travel/Jeju"}),
+        ({"여행/제주": "섬/제주"}, {"여행/제주": "섬/제주"}),
+        ({"여행/제주": "/제주"}, {"여행/제주": "/제주"}),
+    ],
+)
+def test_a_new_name_is_saved_and_comes_back_as_typed(typed, renamed):
+    assert renamed_categories(typed) == renamed
+    settings = Settings(rename_categories=read_value("rename_categories", renamed, ""))
+    assert names_to_type(settings) == {tuple(old.split("/")): new for old, new in typed.items() if new}
