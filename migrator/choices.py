@@ -59,6 +59,16 @@ def rules_excluding(settings: Settings, number: int, categories: Iterable[Catego
     ]
 
 
+def is_excluded_on_site(settings: Settings, number: int, categories: Iterable[CategoryPath]) -> bool:
+    """For a command that reads no backup. On the site, a category may have its old name or its new one."""
+    renames = dict(settings.rename_categories)
+    old_names = set(settings.exclude_categories)
+    old_names |= {old for old in renames if not old_names.isdisjoint(_with_parents(old))}
+    names = old_names | {renamed_path(old, renames) for old in old_names}
+    paths = {each for path in categories for each in _with_parents(path)}
+    return number in settings.exclude_posts or not paths.isdisjoint(names)
+
+
 def renamed_path(path: CategoryPath, renames: Mapping[CategoryPath, CategoryPath]) -> CategoryPath:
     """A rule for the category itself beats one for its parent."""
     old = next((each for each in reversed(_with_parents(path)) if each in renames), None)
@@ -97,13 +107,9 @@ def _require_known(setting: str, named: Iterable[CategoryPath], known: set[Categ
 def _closest(path: CategoryPath, known: Iterable[CategoryPath]) -> str:
     """Compared letter by letter within each syllable, since a Korean name may have only two."""
 
-    def likeness(one: str, other: str) -> float:
-        return difflib.SequenceMatcher(
-            None, *(normalize("NFD", it).casefold() for it in (one, other))
-        ).ratio()
+    def likeness(known_path: CategoryPath) -> float:
+        spellings = (normalize("NFD", it).casefold() for it in ("/".join(known_path), known_path[-1]))
+        return max(difflib.SequenceMatcher(None, typed, each).ratio() for each in spellings)
 
-    typed = "/".join(path)
-    ranked = sorted(
-        sorted(known), key=lambda each: -max(likeness(typed, "/".join(each)), likeness(typed, each[-1]))
-    )
-    return "/".join(ranked[0]) if ranked else NO_CATEGORY
+    typed = normalize("NFD", "/".join(path)).casefold()
+    return "/".join(max(sorted(known), key=likeness, default=(NO_CATEGORY,)))

@@ -1,10 +1,15 @@
 """Runs one post through the processors and gathers everything that travels with it."""
 
+import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from lxml import etree
+
+from migrator import log
 from migrator.config.settings import FailedBookmarks, Formulas, Settings
-from migrator.errors import PostError
+from migrator.errors import PostError, UserError
+from migrator.files.naming import upload_address
 from migrator.files.post_files import FileFinder, PostFiles
 from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost
 from migrator.oldblog.answers import Answers
@@ -19,6 +24,13 @@ from processors.ports import AddressMap, FetchMetadata, FileAddress
 TOO_DEEP = NoteKind(
     "PostTooDeep", "The post's HTML is nested over {limit} levels deep; simplify it or move it by hand."
 )
+OUT_OF_MEMORY = NoteKind(
+    "OutOfMemory", "This computer ran out of memory on this post; close other programs and run it again."
+)
+CONVERSION_FAILED = NoteKind(
+    "ConversionFailed",
+    "A fault in tistory2wp stopped this post ({reason}); run with -v and report it with log.jsonl.",
+)
 THUMBNAIL_NOT_COPIED = NoteKind(
     "ThumbnailNotCopied",
     "The thumbnail chosen on Tistory is not in the backup and was not downloaded.",
@@ -30,11 +42,13 @@ Watch = Callable[[str, Document], None]
 
 @dataclass(frozen=True)
 class ConvertedPost:
-    """Its files are still names, not addresses."""
+    """In its document, files are still names, not addresses."""
 
     planned: PlannedPost
     original: str
     document: Document
+    blocks: str
+    """Its markup, with each file at its address in `uploads/`."""
     files_by_address: Mapping[str, MediaFile]
     """The files in the content, by the address that the original gave them."""
     cover: MediaFile | None
@@ -79,11 +93,27 @@ class Converter:
     options: ChainOptions
 
     def convert(self, planned: PlannedPost, watch: Watch | None = None) -> ConvertedPost:
-        """`watch` is shown the document as parsed, under no name, and after each processor."""
+        """One post fails alone, with PostError, unless the trouble is this computer's disk or the run's.
+
+        `watch` is shown the document as parsed, under no name, and after each processor.
+        """
+        try:
+            return self._convert(planned, watch or (lambda _name, _document: None))
+        except (OSError, sqlite3.Error, UserError, PostError):
+            raise
+        except (TooDeepError, RecursionError):
+            note = TOO_DEEP(limit=MAX_DEPTH)
+        except Exception as error:
+            log.warning("conversion_failed", error, id=planned.post.number)
+            note = OUT_OF_MEMORY() if _is_out_of_memory(error) else CONVERSION_FAILED(reason=repr(error))
+        raise PostError(note)
+
+    def _convert(self, planned: PlannedPost, watch: Watch) -> ConvertedPost:
         number, backup = planned.post.number, self.finder.backup
         original = "" if number == GUESTBOOK_NUMBER else backup.body(number)
         files = PostFiles(number, self.finder)
-        document = self._process(planned, original, files, watch or (lambda _name, _document: None))
+        document = self._process(planned, original, files, watch)
+        blocks = write_blocks(document, lambda name: FileAddress(upload_address(self.addresses.home, name)))
         in_content = dict(files.by_address)
         cover, cover_notes = self._cover(number, document, files)
         notes = (
@@ -94,7 +124,9 @@ class Converter:
             *files.notes(),
         )
         comments = self.answers.comments(number)
-        return ConvertedPost(planned, original, document, in_content, cover, comments, notes + cover_notes)
+        return ConvertedPost(
+            planned, original, document, blocks, in_content, cover, comments, notes + cover_notes
+        )
 
     def _process(self, planned: PlannedPost, body: str, files: PostFiles, watch: Watch) -> Document:
         addresses = self.addresses
@@ -106,10 +138,7 @@ class Converter:
             addresses=addresses,
             options=self.options,
         )
-        try:
-            document = parse(planned.post.number, body)
-        except TooDeepError:
-            raise PostError(TOO_DEEP(limit=MAX_DEPTH)) from None
+        document = parse(planned.post.number, body)
         watch("", document)
         for processor in chain:
             processor(document)
@@ -125,3 +154,9 @@ class Converter:
             return first, ()
         chosen = files.find(thumbnail.backup_path or thumbnail.url, embedded=True, cover=True)
         return (chosen, ()) if chosen and chosen.is_picture else (first, (THUMBNAIL_NOT_COPIED(),))
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """lxml reports it as a fault in the document, and only its log tells the two apart."""
+    entries = error.error_log if isinstance(error, etree.LxmlError) else ()
+    return isinstance(error, MemoryError) or any("MEMORY" in entry.type_name for entry in entries)

@@ -1,6 +1,6 @@
 """What processors are handed from outside, since they may not reach for it themselves."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -82,3 +82,5 @@ class AddressMap:
     categories: Mapping[tuple[str, ...], str] = field(default_factory=dict)
     tags: Mapping[str, str] = field(default_factory=dict)
     guestbook: str | None = None
+    excluded: Collection[int] = ()
+    """The posts that the user's rules leave out."""

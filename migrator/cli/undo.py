@@ -3,7 +3,9 @@
 from typer import Context, Exit
 
 from migrator.cli import options
+from migrator.cli.migrate import Posts
 from migrator.cli.terminal import open_terminal
+from migrator.config.selection import Selection
 from migrator.i18n import N_
 
 HELP = N_(
@@ -11,11 +13,12 @@ HELP = N_(
     "tags are deleted for good. Posts that you have edited stay, with everything that they or your other "
     "posts use."
 )
-EXAMPLES = ("undo --site example.com --user admin",)
+EXAMPLES = ("undo --site example.com --user admin", "undo --post 12")
 
 
 def undo(
     context: Context,
+    post: Posts = None,
     site: options.Site = None,
     user: options.User = None,
     to: options.SiteRoute = None,
@@ -30,4 +33,4 @@ def undo(
 
     settings = options.read_settings(context)
     with open_terminal(yes=yes, verbose=verbose) as terminal:
-        raise Exit(0 if undo(settings, terminal) else 1)
+        raise Exit(0 if undo(settings, terminal, Selection.parse(post)) else 1)

@@ -5,7 +5,10 @@ from typing import Annotated
 from typer import Context, Exit, Option
 
 from migrator.cli import options
+from migrator.cli.migrate import Posts
+from migrator.cli.output import say_json
 from migrator.cli.terminal import open_terminal
+from migrator.config.selection import Selection
 from migrator.i18n import N_
 
 HELP = N_(
@@ -13,7 +16,11 @@ HELP = N_(
     "backup: text, date, categories, tags, status, pictures and links. It works after a WXR import too, and "
     "changes nothing on the site."
 )
-EXAMPLES = ("verify backup.zip --site example.com --user admin", "verify --old-addresses")
+EXAMPLES = (
+    "verify backup.zip --site example.com --user admin",
+    "verify --old-addresses",
+    "verify --post 12 --format json",
+)
 
 OldAddresses = Annotated[
     bool,
@@ -26,11 +33,13 @@ OldAddresses = Annotated[
 def verify(
     context: Context,
     backup: options.Backups = None,
+    post: Posts = None,
     old_addresses: OldAddresses = False,
     site: options.Site = None,
     user: options.User = None,
     to: options.SiteRoute = None,
     blog: options.Blogs = None,
+    form: options.ResultFormats = options.ResultFormat.TEXT,
     out: options.Out = None,
     workers: options.Workers = None,
     config: options.Config = None,
@@ -40,5 +49,9 @@ def verify(
     from migrator.run.verify import verify
 
     settings = options.read_settings(context)
-    with open_terminal(verbose=verbose) as terminal:
-        raise Exit(0 if verify(settings, terminal, old_addresses=old_addresses) else 1)
+    selection, as_json = Selection.parse(post), form is options.ResultFormat.JSON
+    with open_terminal(verbose=verbose, is_aside=as_json) as terminal:
+        verification = verify(settings, terminal, selection, old_addresses=old_addresses)
+    if as_json:
+        say_json(verification.as_json())
+    raise Exit(0 if verification.is_clean else 1)

@@ -1,7 +1,7 @@
 """Reads the site back and compares each post with what the backup converts to."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -53,11 +53,11 @@ class Verifier:
         self._links = OwnLinks(site.url, inventory)
         self._in_library = {item.url: item.hash for item in inventory.media}
 
-    def verdicts(self) -> Iterator[Verdict]:
+    def verdicts(self, posts: Iterable[PlannedPost]) -> Iterator[Verdict]:
         """Reads the posts a second time, page by page, rather than hold them all."""
         copies = self._holdings.copies
-        waiting = {copy.post.id: number for number, copy in copies.items() if number in self._plan.posts}
-        unseen = dict(self._plan.posts)
+        unseen = {planned.post.number: planned for planned in posts}
+        waiting = {copy.post.id: number for number, copy in copies.items() if number in unseen}
         for post in self._site.posts():
             if (number := waiting.pop(post.id, None)) is not None:
                 yield self._verdict(unseen.pop(number), copies[number], post.content)

@@ -35,6 +35,9 @@ class Selection:
         return str(Selection(tuple(empty)))
 
 
+EVERY_POST = Selection()
+
+
 def _range(text: str) -> range:
     found = re.fullmatch(r"\s*#?(\d{1,9})(?:\s*[-~]\s*(\d{1,9}))?\s*", text)
     if not found or int(found[1]) > int(found[2] or found[1]):

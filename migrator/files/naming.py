@@ -89,6 +89,10 @@ def original_hash_of(name_or_address: str) -> str | None:
     return found[1] if found else None
 
 
+def upload_address(site: str, name: str) -> str:
+    return f"{site.rstrip('/')}/wp-content/uploads/{upload_path(name)}"
+
+
 def upload_path(name: str) -> str:
     """Below `uploads/`. Sixteen folders, because FTP servers cut long listings short."""
     return f"{FOLDER}/{(hash_of(name) or '0')[0]}/{name}"

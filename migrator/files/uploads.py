@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from migrator.disk import write_source
-from migrator.files.naming import FOLDER, hash_of, upload_path
+from migrator.files.naming import FOLDER, hash_of, upload_address, upload_path
 from migrator.model import MediaFile
 
 
@@ -15,7 +15,7 @@ class Uploads:
         self._saved: set[str] = set()
 
     def address_of(self, name: str) -> str:
-        return f"{self._site}/wp-content/uploads/{upload_path(name)}"
+        return upload_address(self._site, name)
 
     def save(self, file: MediaFile) -> Path:
         path = self.folder / upload_path(file.name)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from migrator.model import Post
+from migrator.model import Post, Status
 from migrator.plan.terms import Term
 
 
@@ -13,10 +13,14 @@ class Present:
 
     post: Post
     """With the title, date and type that it has there, and the digest of the source that was delivered."""
-    is_public: bool = False
+    status: str = Status.DRAFT
     is_edited: bool = False
     is_retitled: bool = False
     linked_slugs: Collection[str] = ()
+
+    @property
+    def is_public(self) -> bool:
+        return self.status == Status.PUBLISH
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from migrator.choices import Choices
 from migrator.config.settings import StatusChoice
 from migrator.model import Answer, PlannedPost, Post, PostType, Status, Visibility
 from migrator.oldblog.answers import Answers
+from migrator.plan.exclusions import exclusion_notes, under_old_names
 from migrator.plan.existing import Existing, Present
 from migrator.plan.linking import address_map, doubtful_posts, hidden_posts, withholding_new_links
 from migrator.plan.slugs import Slugs, is_slug_of, wanted_slug
@@ -41,6 +43,7 @@ class Plan:
     term_slugs: Mapping[TermKey, str]
     addresses: AddressMap
     existing: Existing
+    excluded: Mapping[Post, Note]
     departed: Mapping[int, PlannedPost]
     """On the site, but not among the posts to move. They stay, and so do links and redirects to them."""
 
@@ -53,12 +56,15 @@ def make_plan(
     answers: Answers,
     existing: Existing,
     *,
-    choice: StatusChoice,
+    choices: Choices,
+    status_choice: StatusChoice,
     blog: str,
     old_addresses: tuple[str, ...],
     site: str,
 ) -> Plan:
-    each = [_plan_post(post, _answer(post, answers, existing), existing, choice) for post in posts]
+    excluded = exclusion_notes(posts, choices, existing)
+    chosen = (choices.renamed(post) for post in posts if post.number not in choices.excluded)
+    each = [_plan_post(post, _answer(post, answers, existing), existing, status_choice) for post in chosen]
     slugs = _slugs(each, existing)
     planned = {it.post.number: replace(it, slug=slugs[it.post.number]) for it in _importable(each)}
     departed = {
@@ -76,7 +82,8 @@ def make_plan(
     else:  # all are drafts and link to each other; `publish` warns of that
         planned = withholding_new_links(planned, {it: everything[it].slug for it in doubtful}, existing)
     addresses = address_map(everything, term_slugs, unlinkable, old_addresses, site)
-    return Plan(blog, site, planned, term_slugs, addresses, existing, departed)
+    addresses = under_old_names(addresses, choices, excluded)
+    return Plan(blog, site, planned, term_slugs, addresses, existing, excluded, departed)
 
 
 def _answer(post: Post, answers: Answers, existing: Existing) -> Answer:
@@ -86,7 +93,7 @@ def _answer(post: Post, answers: Answers, existing: Existing) -> Answer:
     return answer
 
 
-def _plan_post(post: Post, answer: Answer, existing: Existing, choice: StatusChoice) -> PlannedPost:
+def _plan_post(post: Post, answer: Answer, existing: Existing, status_choice: StatusChoice) -> PlannedPost:
     """All but its slug, which depends on the others."""
     present = existing.present.get(post.number)
     title, post_type = _proven_title(post, answer, present), present.post.type if present else post.type
@@ -98,10 +105,10 @@ def _plan_post(post: Post, answer: Answer, existing: Existing, choice: StatusCho
     return PlannedPost(
         replace(post, title=title, type=post_type),
         "",
-        _status(choice, answer),
+        _status(status_choice, answer),
         answer,
         tuple(notes),
-        is_vouched_for=choice is StatusChoice.PUBLISH,
+        is_vouched_for=status_choice is StatusChoice.PUBLISH,
         is_retitled=title != post.title,
     )
 
@@ -115,12 +122,12 @@ def _proven_title(post: Post, answer: Answer, present: Present | None) -> str:
     return post.title
 
 
-def _status(choice: StatusChoice, answer: Answer) -> Status:
-    if choice in (StatusChoice.DRAFT, StatusChoice.PRIVATE):
-        return Status(choice)
+def _status(status_choice: StatusChoice, answer: Answer) -> Status:
+    if status_choice in (StatusChoice.DRAFT, StatusChoice.PRIVATE):
+        return Status(status_choice)
     if answer.visibility.is_hidden:
         return Status.PRIVATE
-    is_public = choice is StatusChoice.PUBLISH or answer.visibility is Visibility.PUBLIC
+    is_public = status_choice is StatusChoice.PUBLISH or answer.visibility is Visibility.PUBLIC
     return Status.PUBLISH if is_public else Status.DRAFT
 
 

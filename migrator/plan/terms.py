@@ -48,8 +48,9 @@ def assigned_to(post: Post) -> list[TermKey]:
 
 
 def needed_by(post: Post) -> list[TermKey]:
-    """With the parent of its category, which comes first."""
-    return [each for key in assigned_to(post) for each in (key.parent, key) if each]
+    """With the categories above its own, which come first."""
+    keys = assigned_to(post)
+    return [TermKey(key.taxonomy, key.path[: depth + 1]) for key in keys for depth in range(len(key.path))]
 
 
 def plan_terms(posts: Iterable[Post], on_site: Iterable[Term]) -> Mapping[TermKey, str]:

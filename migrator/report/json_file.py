@@ -29,7 +29,7 @@ def write_report_json(folder: Path, report: RunReport) -> None:
             "file_bytes": report.file_bytes,
             "still_on_kakao": report.still_on_kakao,
         },
-        "notes": [_note(note) for note in report.notes],
+        "notes": [note_as_json(note) for note in report.notes],
         "rules": [rule._asdict() for rule in report.rule_hits],
         "repeated_lines": [line._asdict() for line in report.repeated_lines],
         "posts": [_post(post) for post in report.posts if post.number != GUESTBOOK_NUMBER],
@@ -50,9 +50,9 @@ def _post(post: PostReport) -> dict[str, object]:
         "category": "/".join(post.category) or None,
         "wordpress_id": post.wordpress_id,
         "permalink": post.permalink,
-        "notes": [_note(note) for note in post.notes],
+        "notes": [note_as_json(note) for note in post.notes],
     }
 
 
-def _note(note: Note) -> dict[str, str]:
+def note_as_json(note: Note) -> dict[str, str]:
     return {"kind": note.kind.name, "message": note_text(note)}

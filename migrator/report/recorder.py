@@ -12,18 +12,27 @@ from migrator.report.json_file import write_report_json
 from migrator.report.model import Commands, PostReport, RunReport
 from migrator.report.page import write_report_page
 from migrator.report.preview import Preview
+from migrator.report.rules import RuleTally
 from migrator.targets.target import Delivery
 from processors.notes import Note
 
 
 class Recorder:
     def __init__(
-        self, folder: Path, commands: Commands | None, plan: Plan, selected: Collection[int], *, dry_run: bool
+        self,
+        folder: Path,
+        commands: Commands | None,
+        plan: Plan,
+        selected: Collection[int],
+        rules: RuleTally,
+        *,
+        dry_run: bool,
     ) -> None:
         self.posts: dict[int, PostReport] = {}
         self._folder = folder
         self._commands = commands
         self._plan = plan
+        self._rules = rules
         self._dry_run = dry_run
         self._preview = Preview(folder, commands, plan.posts.keys() & selected, dry_run=dry_run)
         self._file_sizes: dict[str, int] = {}
@@ -45,13 +54,16 @@ class Recorder:
             permalink=delivery.permalink,
             would_be=delivery.would_be,
         )
-        markup = delivery.markup or post.markup(Preview.address_of)
-        self._preview.add(entry, post.original, markup, post.files_by_address, saved_path, post.comments)
+        self._rules.add(post.document)
+        self._preview.add(entry, post.original, post.blocks, post.files_by_address, saved_path, post.comments)
         self._file_sizes.update((name, file.source.size) for name, file in post.content_files.items())
         self._add(entry)
 
-    def not_delivered(self, number: int, title: str, outcome: Outcome, note: Note) -> None:
-        entry = PostReport(number, title, outcome, notes=(note,), has_preview=number in self._preview.numbers)
+    def not_delivered(
+        self, number: int, title: str, outcome: Outcome, note: Note, category: tuple[str, ...] = ()
+    ) -> None:
+        has_preview = number in self._preview.numbers
+        entry = PostReport(number, title, outcome, notes=(note,), has_preview=has_preview, category=category)
         if entry.has_preview:  # its neighbours lead to it
             self._preview.add_page(entry, panes={})
         self._add(entry)
@@ -60,16 +72,19 @@ class Recorder:
         self, notes: Sequence[Note], fetch_times_ms: Sequence[float] = (), *, complete: bool
     ) -> RunReport:
         posts = [self.posts[number] for number in sorted(self.posts)]
+        is_whole_blog = self.posts.keys() >= self._plan.posts.keys()
         report = RunReport(
             self._plan.site,
             next(iter(self._plan.addresses.blogs), None),
             self._dry_run,
             posts,
-            notes,
+            [*notes, *(self._rules.unmatched() if is_whole_blog else ())],
             files=len(self._file_sizes),
             file_bytes=sum(self._file_sizes.values()),
             still_on_kakao=sum(note.kind is STILL_ON_KAKAO for post in posts for note in post.notes),
             fetch_times_ms=fetch_times_ms,
+            rule_hits=self._rules.hits(),
+            repeated_lines=self._rules.repeated_lines(),
         )
         if complete and not self._dry_run:
             self._preview.finish()

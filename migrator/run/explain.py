@@ -8,7 +8,6 @@ from migrator.config.selection import Selection
 from migrator.config.settings import Settings
 from migrator.convert import Converter
 from migrator.errors import PostError
-from migrator.files.uploads import Uploads
 from migrator.i18n import _, note_text
 from migrator.inputs import open_inputs
 from migrator.model import PlannedPost
@@ -17,7 +16,6 @@ from migrator.run.stages import PLACEHOLDER_SITE, plan_run, select
 from migrator.targets.wxr.wxr_target import WxrTarget
 from migrator.workspace import open_workspace
 from processors.document import Document, serialise
-from processors.ports import FileAddress
 
 _BEFORE_A_BLOCK = re.compile(r"\n|(?=<(?:p|div|h\d|figure|table|tr|ul|ol|li|pre|blockquote|details|hr)\b)")
 
@@ -37,14 +35,14 @@ def explain(settings: Settings, selection: Selection, front: FrontEnd) -> bool:
                 failed |= entry.is_damaged
             for planned in plan.only(selected):
                 try:
-                    _tell_steps(inputs.converter(plan.addresses), planned, Uploads(settings.out, site), front)
+                    _tell_steps(inputs.converter(plan.addresses), planned, front)
                 except PostError as error:
                     front.tell(note_text(error.note))
                     failed = True
     return not failed
 
 
-def _tell_steps(converter: Converter, planned: PlannedPost, uploads: Uploads, front: FrontEnd) -> None:
+def _tell_steps(converter: Converter, planned: PlannedPost, front: FrontEnd) -> None:
     before: list[str] = []
 
     def show_change(name: str, document: Document) -> None:
@@ -61,4 +59,4 @@ def _tell_steps(converter: Converter, planned: PlannedPost, uploads: Uploads, fr
     for note in post.notes:
         front.tell(f"{note.kind.name}: {note_text(note)}")
     front.tell(f"\n== {_('Final markup')}")
-    front.tell(post.markup(lambda name: FileAddress(uploads.address_of(name))))
+    front.tell(post.blocks)

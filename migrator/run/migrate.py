@@ -18,17 +18,20 @@ from migrator.plan.planning import Plan
 from migrator.redirects.folder import write_redirects
 from migrator.report.model import Commands, RunReport
 from migrator.report.recorder import Recorder
+from migrator.report.rules import RuleTally
 from migrator.run.consent import require_consent_to_migrate
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.run.stages import PLACEHOLDER_SITE, deliver_posts, departures, plan_run, select
 from migrator.targets.target import Target
 from migrator.targets.wxr.wxr_target import WxrTarget
+from migrator.wording import listed
 from migrator.workspace import open_workspace
 from processors.notes import Note, NoteKind
 
 UNFINISHED_RUN = NoteKind(
     "RunStopped", "The run stopped early, so some posts are not listed. The same command goes on."
 )
+_NUMBERS_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ def _site_address(settings: Settings, request: Request) -> str:
 
 def _tell_plan(plan: Plan, selected: set[int], request: Request, notes: list[Note], front: FrontEnd) -> None:
     posts = plan.only(selected)
-    if request.selection and selected == {GUESTBOOK_NUMBER} and not posts:
+    if request.selection and selected == {GUESTBOOK_NUMBER} and not (posts or plan.excluded):
         raise UserError(_("Number 0 is the guestbook, and none was read from the old blog."))
     for note in notes:
         front.tell(note_text(note))
@@ -98,6 +101,8 @@ def _tell_plan(plan: Plan, selected: set[int], request: Request, notes: list[Not
     message = _("Posts to move: {total} ({public} public, {private} private, {draft} as drafts).")
     public, private, draft = counts[Status.PUBLISH], counts[Status.PRIVATE], counts[Status.DRAFT]
     front.tell(message.format(total=counts.total(), public=public, private=private, draft=draft))
+    if excluded := [post.number for post in plan.excluded if post.number in selected]:
+        front.tell(_("Left out by your settings: {numbers}").format(numbers=listed(excluded, _NUMBERS_SHOWN)))
     if counts.total() < len(posts):
         front.tell(_("The guestbook becomes a page, listed as number 0."))
 
@@ -112,7 +117,8 @@ def _deliver(
     front: FrontEnd,
 ) -> RunReport:
     settings, is_dry = inputs.settings, request.dry_run
-    recorder = Recorder(request.folder(settings), request.commands, plan, selected, dry_run=is_dry)
+    rules = RuleTally(inputs.choices.hits)
+    recorder = Recorder(request.folder(settings), request.commands, plan, selected, rules, dry_run=is_dry)
     label = _("Sending posts") if settings.is_live and not is_dry else _("Converting posts")
     try:
         with cancellable_progress(front, label) as advance:

@@ -1,10 +1,8 @@
 """The way a post travels: selected, planned, converted, delivered. Data flows one way, a post at a time."""
 
-import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from migrator import log
 from migrator.backup.reading import Backup
 from migrator.config.selection import Selection
 from migrator.convert import ConvertedPost, Converter
@@ -26,10 +24,6 @@ LEFT_THE_BACKUP = NoteKind(
     "These posts are on the site but not in this backup: {numbers}. They stay, and so do their redirects. "
     "If you deleted one on Tistory, delete it on WordPress too.",
 )
-CONVERSION_FAILED = NoteKind(
-    "ConversionFailed",
-    "A fault in tistory2wp stopped this post ({reason}); run with -v and report it with log.jsonl.",
-)
 
 
 def select(backup: Backup, selection: Selection) -> set[int]:
@@ -46,7 +40,8 @@ def plan_run(inputs: Inputs, target: Target, site: str) -> Plan:
         inputs.posts(),
         inputs.answers,
         target.existing(),
-        choice=inputs.settings.status,
+        choices=inputs.choices,
+        status_choice=inputs.settings.status,
         blog=inputs.blog,
         old_addresses=inputs.settings.blog,
         site=site,
@@ -73,6 +68,9 @@ def deliver_posts(
         if entry.number in selected:
             outcome = Outcome.FAILED if entry.is_damaged else Outcome.SKIPPED
             recorder.not_delivered(entry.number, entry.title, outcome, entry.note)
+    for post, note in plan.excluded.items():
+        if post.number in selected:
+            recorder.not_delivered(post.number, post.title, Outcome.SKIPPED, note, post.category)
     posts = plan.only(selected)
     total = len(recorder.posts) + len(posts)
     converted = _convert_each(inputs.converter(plan.addresses), posts, recorder)
@@ -87,16 +85,9 @@ def deliver_posts(
 def _convert_each(
     converter: Converter, posts: Sequence[PlannedPost], recorder: Recorder
 ) -> Iterator[ConvertedPost]:
-    """One post fails alone, whatever stops it, unless the trouble is this computer's disk."""
     for planned in posts:
-        post = planned.post
         try:
             yield converter.convert(planned)
-        except (OSError, sqlite3.Error, UserError):
-            raise
         except PostError as error:
-            recorder.not_delivered(post.number, post.title, Outcome.FAILED, error.note)
-        except Exception as error:
-            log.warning("conversion_failed", error, id=post.number)
-            note = CONVERSION_FAILED(reason=repr(error))
-            recorder.not_delivered(post.number, post.title, Outcome.FAILED, note)
+            post = planned.post
+            recorder.not_delivered(post.number, post.title, Outcome.FAILED, error.note, post.category)

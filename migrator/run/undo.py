@@ -2,21 +2,27 @@
 
 from functools import partial
 
+from migrator.config.selection import EVERY_POST, Selection
 from migrator.config.settings import Settings
 from migrator.i18n import _
 from migrator.run.changes import Change, make_changes, open_migrated_posts, table_of_posts
 from migrator.run.consent import require_consent
 from migrator.run.front_end import FrontEnd
+from migrator.site.publication import require_on_site
 from migrator.site.receipts import Receipts
 from migrator.site.removal import Removal, plan_removal
 from migrator.site.site import Site
 from migrator.wording import listed
 
 
-def undo(settings: Settings, front: FrontEnd) -> bool:
+def undo(settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST) -> bool:
     """Returns whether the site did all that it was asked to."""
     with open_migrated_posts(settings, front) as (site, workspace, inventory, copies):
-        removal = plan_removal(inventory, copies, sees_all=site.may("edit_others_posts"))
+        require_on_site(selection, {copy.marker.post for copy in copies})
+        copies = [copy for copy in copies if not selection or copy.marker.post in selection]
+        removal = plan_removal(
+            inventory, copies, sees_all=site.may("edit_others_posts"), is_partial=bool(selection)
+        )
         counts = {"posts": len(removal.posts), "files": len(removal.files), "terms": len(removal.terms)}
 
         if edited := sorted(copy.marker.post for copy in removal.edited):

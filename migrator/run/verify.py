@@ -1,8 +1,10 @@
 """Reads the site back, and tells how it differs from the backup."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 from migrator.compare.verifier import Verdict, Verifier, missed_old_paths, public_copies
+from migrator.config.selection import EVERY_POST, Selection
 from migrator.config.settings import Settings
 from migrator.i18n import _, note_text
 from migrator.inputs import Inputs
@@ -11,41 +13,97 @@ from migrator.plan.linking import address_of_post
 from migrator.plan.planning import Plan
 from migrator.redirects.folder import write_redirects
 from migrator.redirects.old_addresses import old_paths
+from migrator.report.json_file import note_as_json
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.run.live_site import open_planned_site
-from migrator.run.stages import departures
+from migrator.run.stages import departures, select
 from migrator.site.inventory import Inventory
 from migrator.targets.live.live_target import LiveTarget
 from migrator.targets.live.strays import listed_orphans
+from processors.notes import Note, NoteKind
 
+ORPHANED_FILE = NoteKind(
+    "OrphanedFile", "Its post was deleted, so this file is now listed to the public: {url}"
+)
 _DIFFERENCES_SHOWN = 5
 
 
-def verify(settings: Settings, front: FrontEnd, *, old_addresses: bool = False) -> bool:
-    """Returns whether all is as it should be."""
+@dataclass(frozen=True)
+class Verification:
+    verdicts: list[Verdict]
+    notes: list[Note]
+    """About the site as a whole. They are no differences."""
+    missed_old_addresses: int
+
+    @property
+    def is_clean(self) -> bool:
+        return not self.missed_old_addresses and not any(verdict.differences for verdict in self.verdicts)
+
+    def totals(self) -> dict[str, int]:
+        posts = [verdict for verdict in self.verdicts if verdict.number != GUESTBOOK_NUMBER]
+        return {
+            "posts": len(posts),
+            "posts_arrived": sum(not verdict.differences for verdict in posts),
+            "pictures": sum(verdict.pictures for verdict in posts),
+            "pictures_arrived": sum(verdict.pictures_arrived for verdict in posts),
+        }
+
+    def as_json(self) -> dict[str, object]:
+        differences = [
+            {"post": verdict.number, "title": verdict.title, **note_as_json(note)}
+            for verdict in self.verdicts
+            for note in verdict.differences
+        ]
+        return {
+            "ok": self.is_clean,
+            **self.totals(),
+            "differences": differences,
+            "missed_old_addresses": self.missed_old_addresses,
+            "notes": list(map(note_as_json, self.notes)),
+        }
+
+
+def verify(
+    settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST, *, old_addresses: bool = False
+) -> Verification:
     with (
         open_planned_site(settings, front) as (target, inputs, plan),
         ThreadPoolExecutor(settings.workers) as pool,
     ):
-        verdicts = _compare(target, inputs, plan, pool, front)
+        selected = select(inputs.backup, selection)
+        verdicts = _compare(target, inputs, plan, selected, pool, front)
         _tell_differences(verdicts, front)
-        for note in departures(inputs, plan):
+
+        notes = [] if selection else [*departures(inputs, plan), *_orphaned_files(target.holdings.inventory)]
+        for note in notes:
             front.tell(note_text(note))
-        _tell_orphaned_files(target.holdings.inventory, front)
+        for post, note in plan.excluded.items():
+            if post.number in selected and (selection or note.kind.needs_review):
+                front.tell(f"#{post.number} {note_text(note)}")
+                notes.append(note)
+
         misses = _check_old_addresses(target, plan, inputs.settings, pool, front) if old_addresses else 0
-    _tell_totals([verdict for verdict in verdicts if verdict.number != GUESTBOOK_NUMBER], front)
-    return not misses and not any(verdict.differences for verdict in verdicts)
+    verification = Verification(verdicts, notes, misses)
+    message = _("{posts_arrived} of {posts} posts and {pictures_arrived} of {pictures} pictures arrived")
+    front.tell(message.format(**verification.totals()))
+    return verification
 
 
 def _compare(
-    target: LiveTarget, inputs: Inputs, plan: Plan, pool: ThreadPoolExecutor, front: FrontEnd
+    target: LiveTarget,
+    inputs: Inputs,
+    plan: Plan,
+    selected: set[int],
+    pool: ThreadPoolExecutor,
+    front: FrontEnd,
 ) -> list[Verdict]:
-    verdicts = []
+    posts, verdicts = plan.only(selected), []
     with cancellable_progress(front, _("Comparing posts")) as advance:
-        for verdict in Verifier(target.assessor(plan), inputs, plan, pool).verdicts():
+        for verdict in Verifier(target.assessor(plan), inputs, plan, pool).verdicts(posts):
             verdicts.append(verdict)
-            advance(len(verdicts), len(plan.posts))
-    verdicts += [Verdict(it.number, it.title, [it.note]) for it in inputs.backup.left_out if it.is_damaged]
+            advance(len(verdicts), len(posts))
+    damaged = (it for it in inputs.backup.left_out if it.is_damaged and it.number in selected)
+    verdicts += [Verdict(it.number, it.title, [it.note]) for it in damaged]
     return sorted(verdicts, key=lambda verdict: verdict.number)
 
 
@@ -60,21 +118,8 @@ def _tell_differences(verdicts: list[Verdict], front: FrontEnd) -> None:
             front.tell("    " + _("And {count} more; -v shows all.").format(count=more))
 
 
-def _tell_orphaned_files(inventory: Inventory, front: FrontEnd) -> None:
-    message = _("Its post was deleted, so this file is now listed to the public: {url}")
-    for item in listed_orphans(inventory.media, inventory):
-        front.tell(message.format(url=item.url))
-
-
-def _tell_totals(posts: list[Verdict], front: FrontEnd) -> None:
-    front.tell(
-        _("{posts_arrived} of {posts} posts and {pictures_arrived} of {pictures} pictures arrived").format(
-            posts_arrived=sum(not verdict.differences for verdict in posts),
-            posts=len(posts),
-            pictures_arrived=sum(verdict.pictures_arrived for verdict in posts),
-            pictures=sum(verdict.pictures for verdict in posts),
-        )
-    )
+def _orphaned_files(inventory: Inventory) -> list[Note]:
+    return [ORPHANED_FILE(url=item.url) for item in listed_orphans(inventory.media, inventory)]
 
 
 def _check_old_addresses(

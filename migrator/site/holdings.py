@@ -77,7 +77,7 @@ def _present(number: int, listed: Listed, force: bool) -> Present:
     marker, found = listed.marker, listed.post
     return Present(
         Post(number, listed.title, found.date, found.type, digest=marker.source if marker else ""),
-        is_public=listed.is_public,
+        status=found.status,
         is_edited=listed.is_edited and not force,
         is_retitled=bool(marker and marker.retitled),
         linked_slugs=listed.linked_slugs,

@@ -1,6 +1,6 @@
 """Which migrated posts `publish` makes public."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from migrator.config.selection import Selection
@@ -22,26 +22,30 @@ class Publication:
     chosen: list[Candidate] = field(default_factory=list)
     held_back: list[int] = field(default_factory=list)
     """Private, and not asked for by its own number."""
+    excluded: list[int] = field(default_factory=list)
     unfinished: list[int] = field(default_factory=list)
     links_to_unpublished: list[tuple[int, int]] = field(default_factory=list)
 
 
 def choose(
-    copies: Mapping[int, Migrated], answers: Answers, wanted: Selection, excepted: Selection
+    copies: Mapping[int, Migrated],
+    answers: Answers,
+    wanted: Selection,
+    excepted: Selection,
+    excluded: Collection[int] = (),
 ) -> Publication:
     """An empty `wanted` means all. A mistyped exception could publish a diary, so it is refused too."""
-    if absent := wanted.unmatched(copies) or excepted.unmatched(copies):
-        message = _(
-            "The site has no migrated post {numbers}; use the numbers from Tistory, as in the report."
-        )
-        raise UserError(message.format(numbers=absent))
+    require_on_site(wanted, copies)
+    require_on_site(excepted, copies)
     publication = Publication()
     for number, copy in sorted(copies.items()):
         if (wanted and number not in wanted) or number in excepted or copy.post.status == Status.PUBLISH:
             continue
         visibility = _visibility(copy, answers)
         is_private = visibility.is_hidden or copy.post.status == Status.PRIVATE
-        if copy.marker.is_unfinished:
+        if number in excluded:
+            publication.excluded.append(number)
+        elif copy.marker.is_unfinished:
             publication.unfinished.append(number)
         elif is_private and not wanted.names_singly(number):
             publication.held_back.append(number)
@@ -49,6 +53,14 @@ def choose(
             publication.chosen.append(Candidate(copy, visibility))
     publication.links_to_unpublished.extend(_links_to_unpublished(copies, publication.chosen))
     return publication
+
+
+def require_on_site(selection: Selection, migrated: Collection[int]) -> None:
+    if absent := selection.unmatched(migrated):
+        message = _(
+            "The site has no migrated post {numbers}; use the numbers from Tistory, as in the report."
+        )
+        raise UserError(message.format(numbers=absent))
 
 
 def _visibility(copy: Migrated, answers: Answers) -> Visibility:

@@ -17,7 +17,9 @@ class Removal:
     edited: Sequence[Migrated]
 
 
-def plan_removal(inventory: Inventory, copies: Sequence[Migrated], *, sees_all: bool) -> Removal:
+def plan_removal(
+    inventory: Inventory, copies: Sequence[Migrated], *, sees_all: bool, is_partial: bool = False
+) -> Removal:
     """Counts posts that are in the trash already, so that an interrupted `undo` can be finished.
 
     Without sight of all posts, as for an Author, no file or term is known to be unused.
@@ -27,10 +29,17 @@ def plan_removal(inventory: Inventory, copies: Sequence[Migrated], *, sees_all: 
     in_use, parents = files_used_by(remaining), {copy.post.id for copy in copies}
     unused = [item for item in inventory.media if not in_use.name_file_of(item)]
     claims = {claim for copy in copies for claim in copy.marker.terms}
+    shown = files_used_by(copies)
+
+    def is_theirs(item: SiteMedia) -> bool:
+        """A file has no parent once that is deleted for good, and may have another when posts share it."""
+        if is_partial:
+            return item.parent_id in parents or bool(shown.name_file_of(item))
+        return item.parent_id in parents or not item.parent_id
+
     return Removal(
         posts=[copy for copy in copies if not copy.is_edited and not copy.is_trashed],
-        # A file loses its parent when that is deleted for good.
-        files=[item for item in unused if sees_all and (item.parent_id in parents or not item.parent_id)],
+        files=[item for item in unused if sees_all and is_theirs(item)],
         files_to_hide=[it for it in unused if not sees_all and it.parent_id in parents and not it.is_private],
         terms=_unused_terms(inventory.terms, claims, remaining) if sees_all else [],
         edited=[copy for copy in copies if copy.is_edited and not copy.is_trashed],

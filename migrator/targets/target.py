@@ -21,8 +21,6 @@ class Delivery:
     status: str | None
     slug: str | None
     notes: tuple[Note, ...] = ()
-    markup: str | None = None
-    """If the target has written it, which spares the preview writing it again."""
     wordpress_id: int | None = None
     permalink: str | None = None
     would_be: Outcome | None = None

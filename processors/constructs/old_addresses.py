@@ -20,6 +20,10 @@ PRIVATE_POST = NoteKind(
     "The link to {url} was left as it was: that post may be private, "
     "and its new address would show its title.",
 )
+EXCLUDED_POST = NoteKind(
+    "LinkToExcludedPost",
+    "The link to {url} leads to a post that your settings leave out, so it still points at the old blog.",
+)
 OLD_PAGE = NoteKind(
     "LinkToOldBlog",
     "The link to {url} has no counterpart on the new site, so it still points at the old blog.",
@@ -57,6 +61,8 @@ def new_address(address: str, addresses: AddressMap) -> str | NoteKind:
 
 
 def _post_address(number: int | None, fragment: str, addresses: AddressMap) -> str | NoteKind:
+    if number in addresses.excluded:
+        return EXCLUDED_POST
     if number is None or number not in addresses.posts:
         return MISSING_POST
     if (address := addresses.posts[number]) is None:

@@ -68,10 +68,10 @@ class WxrTarget:
         spare_id = max(plan.posts, default=0) + 1
         with writing_parts(self._folder / "wxr", opening, self._settings.wxr_max_bytes) as parts:
             for post in posts:
-                markup = post.markup(self._address_of)
+                markup = post.markup(self._address_of) if self._settings.media_url else post.blocks
                 notes = (*self._save_files(post), *self._write(parts, plan, post, markup, spare_id))
                 spare_id += 1 + len(self._for_the_library(post))
-                yield Delivery(post, Outcome.WRITTEN, post.planned.status, post.planned.slug, notes, markup)
+                yield Delivery(post, Outcome.WRITTEN, post.planned.status, post.planned.slug, notes)
         self._uploads.remove_stale()
         if self._whole:
             self._remember_slugs(plan)

@@ -88,7 +88,7 @@ def _show_result(endpoint: str, template: str) -> str | Response:
 
 
 def _verify(old_addresses: bool, settings: Settings, job: Job) -> bool:
-    return verify(settings, job, old_addresses=old_addresses)
+    return verify(settings, job, old_addresses=old_addresses).is_clean
 
 
 def _publish(ticked: Selection, settings: Settings, job: Job) -> bool:

@@ -73,3 +73,24 @@ def test_explain_shows_each_change_then_notes_and_markup(cli):
     changes, _, rest = said.partition("== Notes")
     assert any(line.startswith("-") and "<script>" in line for line in changes.splitlines())
     assert "Script" in rest and "<!-- wp:paragraph -->\n<p><strong>글</strong></p>" in rest
+
+
+@pytest.mark.parametrize("options", [(), ("--dry-run",)], ids=["import files", "dry run"])
+@pytest.mark.parametrize(
+    ("fault", "kind"),
+    [(KeyError, "ConversionFailed"), (MemoryError, "OutOfMemory"), (RecursionError, "PostTooDeep")],
+)
+def test_a_fault_in_the_block_writer_costs_one_post(monkeypatch, fault, kind, options):
+    def faulty(document, address_of, real=convert.write_blocks):
+        if document.number == 1:
+            raise fault
+        return real(document, address_of)
+
+    monkeypatch.setattr(convert, "write_blocks", faulty)
+    migrate(write_backup(Entry(1), Entry(2)), *options, code=1)
+    assert outcomes()[1] == "failed" != outcomes()[2] and list(notes(1)) == [kind]
+
+
+def test_folds_nested_past_the_limit_are_no_fault_of_the_tool():
+    migrate(write_backup(Entry(1, "[#M_열기|닫기|" * 1500 + "글" + "_M#]" * 1500), Entry(2)), code=1)
+    assert list(notes(1)) == ["PostTooDeep"] and outcomes()[2] == "written"
