@@ -54,7 +54,7 @@ class Question:
 
 
 class Job:
-    verbose = False
+    verbose = True  # a page has room for every difference, and the log should be fit for a bug report
 
     def __init__(self, task: Task, settings: Settings, login: Login | None) -> None:
         self.task = task
@@ -144,6 +144,6 @@ class Job:
 def fault_text(error: BaseException) -> str:
     message = _(
         "A fault in tistory2wp stopped this ({reason}). It is safe to try again. If it happens again, please "
-        "report it with the text in the program's own window."
+        "report it with the text in the black window."
     )
     return message.format(reason=type(error).__name__)
