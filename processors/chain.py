@@ -13,10 +13,11 @@ from processors.constructs.coupang import frame_coupang_widgets
 from processors.constructs.default_language import DefaultLanguage
 from processors.constructs.diagrams import keep_diagram_sources
 from processors.constructs.drawings import keep_words_of_drawings
+from processors.constructs.drawn_formulas import restore_formulas
 from processors.constructs.embeds import FRAME_HOSTS, EmbedProcessor
 from processors.constructs.folds import convert_folds
 from processors.constructs.footnotes import link_footnotes
-from processors.constructs.formulas import note_formulas, restore_formulas
+from processors.constructs.formulas import FormulaProcessor
 from processors.constructs.galleries import form_galleries, remove_slide_controls
 from processors.constructs.gists import GistProcessor
 from processors.constructs.handmade_folds import convert_handmade_folds
@@ -33,8 +34,10 @@ from processors.document import Document
 from processors.flow.buttons import form_buttons
 from processors.flow.flatten import flatten
 from processors.flow.floats import contain_floats
+from processors.flow.long_words import let_long_words_wrap
 from processors.flow.paragraphs import join_lines
 from processors.flow.sizes import settle_sizes
+from processors.flow.typed_code import set_typed_code_apart
 from processors.ports import AddressMap, FetchGist, FetchMetadata, TakeFile
 from processors.sanitise import sanitise
 from processors.shape import check_shape
@@ -109,7 +112,11 @@ def build_chain(
         fill_contents,  # the headings are now those that arrive
         contain_floats,
         *_if(options.code_language, DefaultLanguage(options.code_language or "")),
-        note_formulas,
+    ]
+    keep_text_as_it_was: list[Processor] = [
+        FormulaProcessor(options.formula_blocks),  # first, since nothing may be put inside a formula
+        set_typed_code_apart,
+        let_long_words_wrap,  # last, since it cuts up what the others look for
     ]
     return [
         *set_code_apart,
@@ -117,6 +124,7 @@ def build_chain(
         *remove_what_will_not_arrive,
         *settle_links_and_files,
         *shape_into_blocks,
+        *keep_text_as_it_was,
         sanitise,  # after every step that writes, so that none has to be trusted
         check_shape,
     ]

@@ -29,8 +29,13 @@ class Role(Enum):
     COLUMNS = "columns"
     FOOTNOTES = "footnotes"
     GROUP = "group"
+    MATH = "math"
     SPACER = "spacer"
     TABLE = "table"
+    # Within a line of text.
+    FORMULA = "formula"
+    INLINE_MATH = "inline-math"
+    LONG_WORD = "long-word"
     # Parts of a card, which the card's writer reads.
     CARD_DESCRIPTION = "card-description"
     CARD_HOST = "card-host"
@@ -59,6 +64,9 @@ FLUSH_RIGHT = "flush-right"
 
 DETAIL = "data-t2w-detail"
 """The one fact that a role needs: the language of code, a gallery's columns, an embed's provider."""
+
+DISPLAY = "display"
+"""The detail of a formula that stands on a line of its own."""
 
 UNWANTED = "data-t2w-unwanted"
 """The selector in `remove_elements` that chose this element."""

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from processors.blocks import escaping
 from processors.blocks.markup import tag
-from processors.dom.query import Element, is_within, select
-from processors.marks import FILE, RESERVED
+from processors.blocks.math_blocks import inline_math
+from processors.dom.query import Element, is_within, role_of, select
+from processors.marks import FILE, RESERVED, Role
 from processors.ports import FileAddress
 
 _FITS = "max-width:100%"  # themes see to this only for image blocks
 _PERCENTAGE = re.compile(r"\d+%")
+# A site's address stays whole, so that a search-and-replace finds it.
+_PART_OF_A_WORD = re.compile(r"https?://[^/]{1,24}/(?:\?\w{1,13}=)?|.{1,12}")
 
 
 def width_of(picture: Element) -> str:
@@ -23,6 +26,8 @@ def width_of(picture: Element) -> str:
 @dataclass(frozen=True)
 class InlineWriter:
     address_of: Callable[[str], FileAddress]
+    is_filtered: bool = False
+    """The post is saved by an Author, so WordPress removes what is not on its own allow-list."""
 
     def address(self, node: Element) -> FileAddress:
         name = node.get(FILE)
@@ -51,6 +56,12 @@ class InlineWriter:
             return f'<span style="text-decoration:underline">{self.content(node)}</span>'
         if not (items := node.items()):
             return tag(name, self.content(node))
+        if (role := role_of(node)) is Role.FORMULA:
+            return escaping.typed_formula(node.text or "")
+        if role is Role.INLINE_MATH:
+            return inline_math(node)
+        if role is Role.LONG_WORD:
+            return self._long_word(node)
         attributes: dict[str, str | bool] = {
             key: value or True for key, value in items if key not in RESERVED
         }
@@ -59,6 +70,13 @@ class InlineWriter:
         if name == "mark":
             attributes["class"] = "has-inline-color"
         return tag(name, self.content(node), attributes)
+
+    def _long_word(self, node: Element) -> str:
+        """The editor drops `wbr` from text that is retyped, so that serves only where the style cannot."""
+        if not self.is_filtered:
+            return tag("span", self.content(node), {"style": "overflow-wrap:anywhere"})
+        parts = [f"{escaping.prose(part)}<wbr />" for part in _PART_OF_A_WORD.findall(node.text or "")]
+        return tag("span", "".join(parts) or self.content(node))
 
     def picture(self, node: Element, style: str, *, lazy: bool = False) -> str:
         address = self.address(node)

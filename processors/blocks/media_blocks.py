@@ -1,9 +1,12 @@
 """Pictures, files, players and embeds."""
 
+import re
+
 from processors.blocks import escaping
 from processors.blocks.inline import InlineWriter, width_of
 from processors.blocks.markup import block, class_names, tag, wrapper_block
-from processors.dom.query import Element
+from processors.dom import urls
+from processors.dom.query import Element, text_of
 from processors.marks import ALIGN, DETAIL, FLUSH_RIGHT
 
 _DOWNLOAD = "내려받기"
@@ -55,10 +58,18 @@ def file(figure: Element, inline: InlineWriter) -> str:
     button: dict[str, str | bool] = {
         "href": address.url,
         "class": "wp-block-file__button wp-element-button",
-        "download": True,
+        "download": inline.is_filtered
+        or _own_name(text_of(link), address.url)
+        or True,  # an Author's has no value
     }
     html = tag("a", inline.content(link), {"href": address.url}) + tag("a", _DOWNLOAD, button)
     return wrapper_block("file", "div", html, {"id": address.media_id, "href": address.url})
+
+
+def _own_name(shown: str, address: str) -> str:
+    """With the extension of the file as it is served."""
+    extension = "".join(re.findall(r"\.\w+$", urls.split(address).path))
+    return shown if shown.lower().endswith(extension) else shown + extension
 
 
 def player(figure: Element, inline: InlineWriter) -> str:

@@ -7,6 +7,7 @@ from processors.blocks import media_blocks, table_blocks, text_blocks
 from processors.blocks.card import card
 from processors.blocks.inline import InlineWriter
 from processors.blocks.markup import block, class_names, tag, wrapper_block
+from processors.blocks.math_blocks import math_block
 from processors.blocks.styles import PADDING, styled_group
 from processors.document import Document
 from processors.dom.css import style_of
@@ -21,9 +22,11 @@ GIST_CLASS = "gist-files"
 _LIST_CLASSES: dict[Role | None, str] = {Role.FOOTNOTES: "footnotes", Role.CONTENTS: CONTENTS_CLASS}
 
 
-def write_blocks(document: Document, address_of: Callable[[str], FileAddress]) -> str:
+def write_blocks(
+    document: Document, address_of: Callable[[str], FileAddress], *, is_filtered: bool = False
+) -> str:
     """The document must have been through the chain. It is only read."""
-    return _write(document.root, InlineWriter(address_of)) or text_blocks.EMPTY_PARAGRAPH
+    return _write(document.root, InlineWriter(address_of, is_filtered)) or text_blocks.EMPTY_PARAGRAPH
 
 
 def _write(nodes: Iterable[Element], inline: InlineWriter) -> str:
@@ -101,6 +104,7 @@ WRITERS: dict[object, Callable[[Element, InlineWriter], str]] = {
     Role.GIST: _gist,
     Role.GROUP: partial(_plain_container, "group", "div"),
     Role.IMAGE: media_blocks.image,
+    Role.MATH: math_block,
     Role.PLAYER: media_blocks.player,
     Role.SPACER: text_blocks.spacer,
     Role.TABLE: table_blocks.table,

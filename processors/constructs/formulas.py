@@ -1,47 +1,110 @@
-"""Formulas stay the text that the author typed. Only a plugin can draw them."""
+"""Formulas stay the text that the author typed, for a plugin to draw, or become WordPress's own math."""
 
 import re
+from dataclasses import dataclass
 
+from processors.blocks.mathml import mathml
+from processors.constructs.formula_finder import Formula, formulas_in
 from processors.document import Document
-from processors.dom.query import is_within, raw_text, select, with_class
-from processors.dom.tree import reduce_to_text
+from processors.dom.query import BLANKS, Element, excerpt, has_content, raw_text, role_of
+from processors.dom.tree import copy_attributes, make, remove, replace, unwrap_all
+from processors.flow.prose import TEXT_BLOCKS, is_in_bookmark, lines_of, pieces_outside_code
+from processors.marks import ALIGN, DETAIL, DISPLAY, Role
 from processors.notes import NoteKind
 
 FORMULA = NoteKind(
     "Formula",
-    "The post has formulas, kept exactly as typed. WordPress needs a MathJax or KaTeX plugin to draw them.",
+    "The post has formulas, kept exactly as typed. To have them drawn, set "
+    'formulas = "blocks" in the config, or install a MathJax or KaTeX plugin.',
+)
+NOT_CONVERTED = NoteKind(
+    "FormulaNotConverted", "The formula {formula} could not be converted, so it stays as it was typed."
 )
 
-# Between single dollars, no space follows the first or precedes the second: that rules out prices.
-_FORMULA = re.compile(
-    r"\$\$[^$]{1,2000}\$\$|\\\(.{1,500}?\\\)|\\\[.{1,2000}?\\\]|\\begin\{\w+\*?\}"
-    r"|(?<![\w$])\$(?![\s({])[^$\n]{1,200}(?<![\s(,.~/-])\$(?![\w({])",
-    re.A | re.S,
-)
-_TEX = "descendant::annotation[@encoding='application/x-tex']"
+
+@dataclass(frozen=True)
+class FormulaProcessor:
+    as_math: bool
+
+    def __call__(self, document: Document) -> None:
+        if not _has_delimiter(document.root):
+            return
+        blocks = [
+            block
+            for block in document.root.iter(*TEXT_BLOCKS)
+            if _has_delimiter(block) and not is_in_bookmark(block)
+        ]
+        for block in blocks:
+            _breaks_as_text(block)  # a formula may go on over several lines, though not into another format
+        pieces = [piece for block in blocks for piece in pieces_outside_code(block)]
+        found = [(piece, list(formulas_in(piece.text))) for piece in pieces]
+        if any(formula.is_clear for _, formulas in found for formula in formulas):
+            for piece, formulas in found:
+                text = piece.text
+                piece.splice([(it.start, it.end, self._element(document, it, text)) for it in formulas])
+        for block in blocks:
+            _restore_breaks(block)
+            if block.tag == "p":
+                _split_at_displays(block)
+
+    def _element(self, document: Document, formula: Formula, text: str) -> Element:
+        if self.as_math and mathml(formula.latex, is_display=formula.is_display):
+            document.count_hit("formulas")
+            return make("span", formula.latex, role=Role.INLINE_MATH, detail=DISPLAY * formula.is_display)
+        typed = text[formula.start : formula.end]
+        document.note(NOT_CONVERTED(formula=excerpt(" ".join(typed.split()))) if self.as_math else FORMULA())
+        return make("span", typed, role=Role.FORMULA)
 
 
-def restore_formulas(document: Document) -> None:
-    """A formula pasted from a page that had drawn it is a heap of spans, with its source among them."""
-    root = document.root
-    for drawn in [*with_class(root, "katex-display", "katex", "mwe-math-element"), *root.iter("math")]:
-        if (source := select(drawn, _TEX)) and is_within(drawn, root):
-            is_display = "katex-display" in drawn.get("class", "") or drawn.get("display") == "block"
-            reduce_to_text(drawn, _delimited(raw_text(source[0]), is_display))
-    scripts = [script for script in root.iter("script") if script.get("type", "").startswith("math/tex")]
-    for script in scripts:
-        reduce_to_text(script, _delimited(script.text or "", "display" in script.get("type", "")))
-    for drawn in with_class(root, "MathJax", "MathJax_Preview", "MathJax_Display") if scripts else []:
-        reduce_to_text(drawn)
+def _has_delimiter(node: Element) -> bool:
+    return "$" in (text := raw_text(node)) or "\\" in text
 
 
-def note_formulas(document: Document) -> None:
-    text = raw_text(document.root)
-    if "$" in text or "\\" in text:
-        prose = "".join(document.root.xpath("descendant::text()[not(parent::pre or ancestor::code)]"))
-        if _FORMULA.search(prose):
-            document.note(FORMULA())
+def _breaks_as_text(block: Element) -> None:
+    breaks = [each for each in block.iter("br") if next(each.iterancestors(*TEXT_BLOCKS)) is block]
+    for line_break in breaks:
+        line_break.text = "\n"
+    unwrap_all(block, breaks)
 
 
-def _delimited(source: str, is_display: bool) -> str:
-    return f"$${source.strip()}$$" if is_display else f"\\({source.strip()}\\)"
+def _restore_breaks(block: Element) -> None:
+    for piece in [piece for line in lines_of(block) for piece in line.pieces]:
+        piece.splice([(*line_end.span(), make("br")) for line_end in re.finditer("\n", piece.text)])
+
+
+def _split_at_displays(paragraph: Element) -> None:
+    """A displayed formula is a block. In a list, a cell or among formatted words it stays in its text."""
+    if not any(map(_displayed_alone, paragraph)):
+        return
+    parts = [_like(paragraph, paragraph.text)]
+    for child in list(paragraph):
+        if (latex := _displayed_alone(child)) is not None:
+            parts += [make("div", latex, role=Role.MATH), _like(paragraph, child.tail)]
+        else:
+            parts[-1].append(child)
+    kept = [part for part in map(_trimmed, parts) if has_content(part)]
+    if anchor := paragraph.get("id"):
+        kept[0].set("id", anchor)
+    replace(paragraph, *kept)
+
+
+def _displayed_alone(node: Element) -> str | None:
+    """The source of the displayed formula that is all the node holds."""
+    for math in node.iter("span"):
+        is_display = role_of(math) is Role.INLINE_MATH and math.get(DETAIL) == DISPLAY
+        if is_display and raw_text(node).strip(BLANKS) == math.text and node.find(".//img") is None:
+            return math.text
+    return None
+
+
+def _like(paragraph: Element, text: str | None) -> Element:
+    return copy_attributes(paragraph, make("p", text or ""), "style", ALIGN)
+
+
+def _trimmed(part: Element) -> Element:
+    """Without the breaks that parted it from a formula."""
+    while len(part) and part[0].tag == "br" and not (part.text or "").strip(BLANKS):
+        remove(part[0])
+    while len(part) and part[-1].tag == "br" and not (part[-1].tail or "").strip(BLANKS):
+        remove(part[-1])
+    return part

@@ -1,6 +1,6 @@
 """The lines of prose in a loose tree, however many elements each is spread over."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from lxml import etree
@@ -20,6 +20,18 @@ class Piece(NamedTuple):
 
     def write(self, text: str) -> None:
         setattr(self.node, "tail" if self.follows else "text", text)
+
+    def splice(self, insertions: Sequence[tuple[int, int, Element]]) -> None:
+        """Puts each element in the place of the text between its two offsets, which must be in order."""
+        text, rest = self.text, None
+        self.write("")
+        for start, end, element in reversed(insertions):
+            element.tail, rest = text[end:rest], start
+            if self.follows:
+                self.node.addnext(element)
+            else:
+                self.node.insert(0, element)
+        self.write(text[:rest])
 
 
 class TextLine(NamedTuple):

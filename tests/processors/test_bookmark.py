@@ -57,7 +57,7 @@ def test_card_pictures_travel_but_are_not_content_pictures():
 def test_fetched_text_stays_text():
     title = "--> <img src=x> [gallery] [footnote]제목[/footnote]"
     result = convert(bookmark(URL), fetch=Web(title=title + "\x08", image_url="javascript:a()"))
-    assert result.tree.xpath(".//a/text()") == [title]
+    assert result.tree.xpath("string(.//a)") == title
     assert not result.tree.xpath(".//img") and "[gallery" not in result.markup
 
 

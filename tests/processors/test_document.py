@@ -38,7 +38,7 @@ def test_many_void_elements_are_not_nesting():
 
 
 def test_a_long_text_is_not_cut_off():
-    assert convert(f"<p>{'a' * 11_000_000}끝</p>").markup.count("a끝") == 1
+    assert convert(f"<p>{'a' * 11_000_000}끝</p>").tree.text_content().count("a끝") == 1
 
 
 def test_stray_end_tags_and_a_charset_do_not_end_or_garble_the_post():

@@ -6,14 +6,17 @@ After a deliberate change, run with UPDATE_GOLDEN=1 and read the diff.
 import base64
 import json
 import os
+import re
 from pathlib import Path
 
+import lxml.etree
 import lxml.html
 import pytest
 
 from processors.ports import FileAddress
+from tests.support.browser import PHONE, offline_page
 from tests.support.conversion import convert
-from tests.support.editor import invalid_blocks
+from tests.support.editor import after_an_edit, invalid_blocks
 
 GOLDEN = Path(__file__).parents[2] / "fixtures" / "golden"
 BODIES = {
@@ -54,8 +57,13 @@ def parsed(markup):
     return lxml.html.document_fromstring(f"<body>{markup}</body>").body
 
 
+def converted(**options):
+    with_math = {"math": convert(BODIES["formulas"], formula_blocks=True, **options).markup}
+    return {name: convert(body, **options).markup for name, body in BODIES.items()} | with_math
+
+
 def test_an_authors_save_changes_nothing_but_frames(wordpress):
-    markups = {name: convert(body).markup for name, body in BODIES.items()}
+    markups = converted(is_filtered=True)
     saved = through(wordpress, "'wp_kses_post'", markups)
     changed = [
         n for n in markups if lxml.html.tostring(parsed(saved[n])) != lxml.html.tostring(parsed(markups[n]))
@@ -63,13 +71,40 @@ def test_an_authors_save_changes_nothing_but_frames(wordpress):
     assert changed == [name for name, markup in markups.items() if "<iframe" in markup]
 
 
-def test_the_page_shows_the_text_as_it_was_typed(wordpress):
-    markups = {name: convert(body).markup for name, body in BODIES.items()}
-    markups = {name: markup for name, markup in markups.items() if "wp:embed" not in markup}
+def rendered(site, markups):
+    site.plugin("add_filter('pre_oembed_result', fn() => '<b>embedded</b>');")
+    return through(site, "fn($markup) => apply_filters('the_content', $markup)", markups)
+
+
+def meaning(markup):
+    """The words, but for typography that changes no meaning."""
+    tree = parsed(markup)
+    lxml.etree.strip_elements(tree, "annotation")
+    code = [node.text_content() for node in tree.iter("code", "tt")]
+    return re.sub("[\"'“”‘’′″…]|\\.{3}|(?<!\\S)[-–](?!\\S)", "", tree.text_content()).split(), code
+
+
+@pytest.mark.parametrize("save", [dict, after_an_edit], ids=["as delivered", "after an edit"])
+def test_the_page_means_what_was_typed(wordpress, save):
+    markups = {name: it for name, it in converted().items() if "wp:embed" not in it}
     markups["unprotected"] = "<!-- wp:paragraph -->\n<p>--save</p>\n<!-- /wp:paragraph -->"
-    wordpress.plugin("add_filter('pre_oembed_result', fn() => '<b>embedded</b>');")
-    shown = through(wordpress, "fn($markup) => apply_filters('the_content', $markup)", markups)
-    words = {
-        name: [parsed(each[name]).text_content().split() for each in (markups, shown)] for name in markups
+    shown = rendered(wordpress, save(markups))
+    differing = [name for name in markups if meaning(markups[name]) != meaning(shown[name])]
+    assert differing == ["unprotected"]
+
+
+def test_no_post_is_wider_than_a_phone(wordpress):
+    versions = {
+        "as delivered": converted(),
+        "by an Author": converted(is_filtered=True),
+        "after an edit": after_an_edit(converted()),
+        "unprotected": {"long-words": f"<!-- wp:paragraph -->\n<p>{'m' * 60}</p>\n<!-- /wp:paragraph -->"},
     }
-    assert [name for name, (stored, rendered) in words.items() if stored != rendered] == ["unprotected"]
+    too_wide = []
+    with offline_page() as (page, _):
+        page.set_viewport_size(PHONE)
+        for name, markups in versions.items():
+            content = markups["long-words"] + markups.get("math", "")
+            page.goto(wordpress.rest("POST", "posts", content=content, status="publish")["link"])
+            too_wide += [name] * (page.evaluate("document.documentElement.scrollWidth") > PHONE["width"])
+    assert too_wide == ["unprotected"]

@@ -10,7 +10,13 @@ PURE_MODULES = {
     *("__future__", "collections.abc", "collections", "colorsys", "contextlib", "cssselect", "cssselect2", "dataclasses", "enum", "functools", "html", "itertools"),
     *("json", "lxml", "re", "textwrap", "tinycss2", "tinycss2.color4", "types", "typing", "unicodedata", "urllib.parse"),
 }  # fmt: skip
-ONLY_IN = {"bleach.sanitizer": "sanitise.py", "selectolax.lexbor": "parsing.py", "sys": "document.py"}
+ONLY_IN = {
+    "latex2mathml.converter": "mathml.py",
+    "xml.etree.ElementTree": "mathml.py",
+    "bleach.sanitizer": "sanitise.py",
+    "selectolax.lexbor": "parsing.py",
+    "sys": "document.py",
+}
 
 
 def nodes():

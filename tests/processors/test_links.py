@@ -79,4 +79,4 @@ def test_a_card_of_a_private_post_is_left_pointing_at_the_old_blog():
 
 def test_only_an_old_address_as_link_text_is_reworded():
     result = convert('<a href="/2">myblog.tistory.com/2</a> <a href="/2">(https://other.example/)</a>')
-    assert result.tree.xpath(".//a/text()") == [f"{NEW}?name=second", "(https://other.example/)"]
+    assert result.tree.xpath(".//a//text()") == [f"{NEW}?name=second", "(https://other.example/)"]

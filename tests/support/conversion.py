@@ -54,6 +54,7 @@ def convert(
     take_file=take_from_backup,
     addresses=ADDRESSES,
     address_of=uploaded,
+    is_filtered=False,
     **options,
 ):
     document = parse(7, body)
@@ -65,4 +66,4 @@ def convert(
         options=ChainOptions(**options),
     ):
         processor(document)
-    return Converted(document, write_blocks(document, address_of))
+    return Converted(document, write_blocks(document, address_of, is_filtered=is_filtered))

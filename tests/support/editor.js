@@ -1,6 +1,6 @@
-// Runs beside the scripts of the block editor, and defines complaints(markup).
+// Runs beside the scripts of the block editor, and defines complaints(markup) and edited(markup).
 () => {
-  const { blocks, blockLibrary } = window.wp;
+  const { blocks, blockLibrary, richText } = window.wp;
   blockLibrary.registerCoreBlocks();
   blocks.setFreeformContentHandlerName("core/freeform");
 
@@ -17,4 +17,15 @@
   const within = (block) => [complaint(block), ...block.innerBlocks.flatMap(within)];
 
   window.complaints = (markup) => blocks.parse(markup).flatMap(within).filter(Boolean);
+
+  // Typing in a block passes its text through the editor's own model of formats.
+  const { RichTextData, create } = richText;
+  const retype = (holder) => {
+    for (const [key, value] of Object.entries(holder)) {
+      if (value instanceof RichTextData) holder[key] = new RichTextData(create({ html: value }));
+      else if (value && typeof value === "object") retype(value);
+    }
+    return holder;
+  };
+  window.edited = (markup) => blocks.serialize(retype(blocks.parse(markup)));
 };

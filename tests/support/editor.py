@@ -16,12 +16,20 @@ def invalid_blocks(markups):
     return [f"{name}: {each}" for name, complaints in zip(markups, found, strict=True) for each in complaints]
 
 
+def after_an_edit(markups):
+    """Each as the editor saves it once all of its text has been touched."""
+    saved = _editor().evaluate("markups => markups.map(edited)", list(markups.values()))
+    return dict(zip(markups, saved, strict=True))
+
+
 @cache
 def _editor():
     includes = wordpress_files() / "wp-includes"
     page = chromium().new_context(offline=True).new_page()
-    for script in _scripts_for("wp-block-library", _packages(includes), set()):
-        page.add_script_tag(path=includes / "js/dist" / script)
+    packages, seen = _packages(includes), set()
+    for handle in ("wp-block-library", "wp-format-library"):
+        for script in _scripts_for(handle, packages, seen):
+            page.add_script_tag(path=includes / "js/dist" / script)
     page.evaluate(Path(__file__).with_name("editor.js").read_text(encoding="utf-8"))
     return page
 
