@@ -119,6 +119,8 @@ class SourceFile:
     open: Callable[[], IO[bytes]]
     crc32: int | None = None
     """Where it is known without reading, as in a zip."""
+    modified: float = 0.0
+    """When a backup's file was written, in seconds since 1970."""
 
 
 @dataclass(frozen=True, slots=True)

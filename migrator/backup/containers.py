@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import time
 import unicodedata
 import zipfile
 import zlib
@@ -23,7 +24,7 @@ _READABLE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2
 _SYSTEM_FILES = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini"})
 
 Member = tuple[tuple[str, ...], SourceFile]
-_Listed = tuple[str, int, Callable[[], IO[bytes]], int | None]
+_Listed = tuple[str, int, Callable[[], IO[bytes]], int | None, float]
 
 
 def list_members(path: Path, resources: ExitStack) -> Iterator[Member]:
@@ -31,14 +32,14 @@ def list_members(path: Path, resources: ExitStack) -> Iterator[Member]:
         raise UserError(
             _("There is no file or folder {path}; check the name of the backup.").format(path=path)
         )
-    listed = _in_folder(path) if path.is_dir() else _in_zip(_open_zip(path, resources))
-    for name, size, opener, crc32 in listed:
+    listed = _in_folder(path) if path.is_dir() else _in_zip(_open_zip(path, resources), path.stat().st_mtime)
+    for name, size, opener, crc32, modified in listed:
         parts = tuple(part for part in unicodedata.normalize("NFC", name).split("/") if part not in ("", "."))
-        if parts and not any(map(_is_litter, parts)):
-            yield parts, SourceFile(parts[-1], size, opener, crc32)
+        if parts and not any(map(is_litter, parts)):
+            yield parts, SourceFile(parts[-1], size, opener, crc32, modified)
 
 
-def _is_litter(part: str) -> bool:
+def is_litter(part: str) -> bool:
     return part == ".." or part.startswith("._") or part.lower() in _SYSTEM_FILES
 
 
@@ -51,18 +52,26 @@ def _in_folder(root: Path) -> Iterator[_Listed]:
         for path in (Path(folder, name) for name in names):
             if path.is_file() and not path.is_symlink():  # a link could lead out of the backup
                 name = f"{root.name}/{path.relative_to(root).as_posix()}"
-                yield name, path.stat().st_size, partial(_open_file, path), None
+                status = path.stat()
+                yield name, status.st_size, partial(_open_file, path), None, status.st_mtime
 
 
 def _open_file(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _in_zip(archive: zipfile.ZipFile) -> Iterator[_Listed]:
+def _in_zip(archive: zipfile.ZipFile, saved_at: float) -> Iterator[_Listed]:
+    """A zip's times have no zone, but none can be later than the zip itself."""
     for info in archive.infolist():
         name = _name_of(info).replace("\\", "/")
         if not name.endswith("/"):
-            yield name, info.file_size, partial(archive.open, info), info.CRC
+            yield (
+                name,
+                info.file_size,
+                partial(archive.open, info),
+                info.CRC,
+                min(time.mktime((*info.date_time, 0, 0, -1)), saved_at),
+            )
 
 
 def _name_of(info: zipfile.ZipInfo) -> str:

@@ -95,7 +95,10 @@ def _body_and_tags(rest: str) -> tuple[str, tuple[str, ...] | None]:
 
 def _category(header: str) -> tuple[str, ...]:
     found = _CATEGORY.search(header)
-    label = plain_line(found[1]) if found else ""
+    return category_path(plain_line(found[1]) if found else "")
+
+
+def category_path(label: str) -> tuple[str, ...]:
     if label == NO_CATEGORY:
         return ()
     # Tistory has two levels, so a further slash belongs to a name.

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -56,6 +57,13 @@ class Backup:
 
     def body(self, number: int) -> str:
         return read_post_file(number, self._pages[number]).body
+
+    def copied_at(self, number: int) -> datetime:
+        """When the post was taken from the blog, as far as that can be told."""
+        return self._folders[number].copied_at
+
+    def is_downloaded(self, number: int) -> bool:
+        return self._folders[number].downloaded_at is not None
 
     def notes(self, number: int) -> tuple[Note, ...]:
         return self._notes.get(number, ())
