@@ -15,7 +15,7 @@ LAYERS = (
     ("targets",),
     ("redirects", "site"),
     ("inputs", "plan"),
-    ("convert", "identity", "choices"),
+    ("convert", "identity", "choices", "download"),
     ("oldblog",),
     ("files", "links", "extract"),
     ("backup", "web", "workspace"),

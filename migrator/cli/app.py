@@ -17,6 +17,7 @@ COMMANDS = (
     "ui",
     "init",
     "migrate",
+    "download",
     "explain",
     "check",
     "verify",

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Context, Exit, Option
 
 from migrator.cli import options
-from migrator.cli.migrate import Cards, Offline, Remote
+from migrator.cli.migrate import Cards, Offline
 from migrator.cli.terminal import open_terminal
 from migrator.config.selection import Selection
 from migrator.i18n import N_
@@ -28,7 +28,7 @@ def explain(
     out: options.Out = None,
     offline: Offline = None,
     bookmarks: Cards = None,
-    remote_pictures: Remote = None,
+    remote_pictures: options.Remote = None,
     allow_hosts: options.AllowHosts = None,
     config: options.Config = None,
     lang: options.Lang = None,

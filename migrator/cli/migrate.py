@@ -11,7 +11,7 @@ from migrator.cli.shell import commands
 from migrator.cli.summary import show_next_steps, show_result
 from migrator.cli.terminal import open_terminal
 from migrator.config.selection import Selection
-from migrator.config.settings import Bookmarks, RemotePictures, Route, Settings, StatusChoice
+from migrator.config.settings import Bookmarks, Route, Settings, StatusChoice
 from migrator.i18n import N_
 from migrator.model import Outcome
 
@@ -51,10 +51,6 @@ Cards = Annotated[
     Bookmarks | None,
     Option("--bookmarks", help=N_("Draw link cards from the linked page (the default) or from the backup.")),
 ]
-Remote = Annotated[
-    RemotePictures | None,
-    Option("--remote-pictures", help=N_("Which pictures to download from the web; by default Kakao's.")),
-]
 MediaUrl = Annotated[
     str | None,
     Option(
@@ -82,7 +78,7 @@ def migrate(
     offline: Offline = None,
     status: Statuses = None,
     bookmarks: Cards = None,
-    remote_pictures: Remote = None,
+    remote_pictures: options.Remote = None,
     media_url: MediaUrl = None,
     strip_location: StripLocation = None,
     refresh: options.Refresh = False,

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from migrator.config.loading import load_settings
-from migrator.config.settings import Language, Route, Settings
+from migrator.config.settings import Language, RemotePictures, Route, Settings
 from migrator.i18n import N_, use_language
 
 Backups = Annotated[
@@ -59,6 +59,10 @@ AllowHosts = Annotated[
 ]
 Workers = Annotated[
     int | None, Option("--workers", metavar="N", help=N_("Connections at once; by default 4."))
+]
+Remote = Annotated[
+    RemotePictures | None,
+    Option("--remote-pictures", help=N_("Which pictures to download from the web; by default Kakao's.")),
 ]
 Refresh = Annotated[bool, Option("--refresh", help=N_("Fetch again what earlier runs have stored."))]
 

@@ -36,6 +36,11 @@ class BlogClient:
             except RateLimitedError as refusal:
                 self.sit_out_bar(refusal.url, path)
 
+    def is_barred_at(self, url: str) -> bool:
+        """Whether `url` is on the blog's host, and that has asked for a pause."""
+        hosts = self._client.hosts
+        return hosts.key(url) == hosts.key(self.address) and hosts.barred_for(url) > 0
+
     def sit_out_bar(self, url: str, wanted: str) -> None:
         """Waits for a short bar to end, once for each thing that is wanted. Else raises BarredError."""
         wait = self._client.hosts.barred_for(url)

@@ -48,7 +48,7 @@ def _pages(path: str, get: Callable[[str], Reply]) -> Iterator[Item]:
     starts: set[int] = set()
     query = ""
     while len(starts) < _MOST_PAGES:
-        page = _data(get(path + query))
+        page = data_of(get(path + query))
         if not isinstance(page, dict) or not isinstance(page.get("items"), list):
             break
         yield page
@@ -63,12 +63,13 @@ def _pages(path: str, get: Callable[[str], Reply]) -> Iterator[Item]:
 
 
 def _pinned(reply: Reply) -> list[object]:
-    data = _data(reply)
+    data = data_of(reply)
     items = data.get("items", [data]) if isinstance(data, dict) else data
     return [item for item in items if _has_id(item)] if isinstance(items, list) else []
 
 
-def _data(reply: Reply) -> object:
+def data_of(reply: Reply) -> object:
+    """Every list of Tistory's mobile pages comes wrapped the same way."""
     try:
         document = json.loads(reply.body) if reply.status == 200 else None
     except (ValueError, RecursionError):

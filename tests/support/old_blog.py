@@ -77,6 +77,9 @@ class OldBlog(WebServer):
             f'<meta property="{name}" content="{escape(value)}">' for name, value in properties.items()
         )
         info = json.dumps({"entryId": entry.number, "isAuthor": False})
+        tags = [tag.strip() for tag in entry.tags.split("#")[1:]]
+        tiara = json.dumps({"entry": {"entryTitle": title, "categoryName": entry.category, "tags": tags}})
+        head += "<script>window.tiara = " + tiara.replace("<", "\\u003c") + "</script>"
         return f"<html><head>{head}<script>window.T = {{}}; window.T.entryInfo = {info};</script></head><body>{main}<aside>최근 글</aside></body></html>"
 
     def list_comments(self, path, comments):

@@ -1,0 +1,166 @@
+"""Saves the old blog's public posts in the layout of a backup."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from migrator.backup.reading import Backup, open_backup
+from migrator.config.loading import require_online
+from migrator.config.settings import Settings
+from migrator.download.blog_name import blog_name
+from migrator.download.crawl import Crawl
+from migrator.download.folder import holds_posts, require_own_folder
+from migrator.download.journal import Journal, Result
+from migrator.download.listing import Listing, read_listing
+from migrator.download.post_download import PostDownload
+from migrator.download.saving import PostSaver
+from migrator.errors import RunStoppedError, UserError
+from migrator.files.remote import RemoteFiles
+from migrator.i18n import _, note_text
+from migrator.inputs import stored_answers, with_blog_addresses
+from migrator.model import GUESTBOOK_NUMBER
+from migrator.oldblog.answers import Answers
+from migrator.oldblog.blog_client import BarredError, BlogClient
+from migrator.oldblog.survey import survey
+from migrator.run.front_end import FrontEnd, cancellable_progress
+from migrator.web.client import WebClient
+from migrator.web.errors import FetchError
+from migrator.wording import listed
+from migrator.workspace import open_workspace
+from processors.dom import urls
+
+_MOST_NUMBERS_SHOWN = 30
+
+
+@dataclass(frozen=True)
+class Downloaded:
+    backup: tuple[Path, ...]
+    """What to give `migrate`: the backups that were given, and the folder if it holds a post."""
+    saved: list[int]
+    is_complete: bool
+
+
+def download(settings: Settings, into: Path, front: FrontEnd, *, refresh: bool = False) -> Downloaded:
+    require_online(settings)
+    require_own_folder(into, settings.out)
+    with (
+        _open_copies(settings, into) as copies,
+        open_workspace(settings.out, verbose=front.verbose) as workspace,
+    ):
+        settings = with_blog_addresses(settings, copies)
+        if not settings.blog:
+            raise UserError(_("Give the blog's address with --blog, such as https://myblog.tistory.com."))
+        client = WebClient.from_settings(settings, front.stopping)
+        blog = BlogClient(client, settings.blog[0])
+        with _stopping_when_the_blog_does(blog):
+            name, is_same_blog = blog_name(blog, settings.blog, copies)
+            listing = read_listing(blog)
+
+            answers = stored_answers(workspace.db, name, settings.blog)
+            own_host = urls.split(blog.address).netloc
+            remote = RemoteFiles(
+                workspace.db, workspace.folder / "cache", client, settings.remote_pictures, own_host
+            )
+            saver = PostSaver(into / f"{name}-1-1" if name else into, blog, remote)
+            posts = PostDownload(copies, saver, answers.records, is_same_blog=is_same_blog)
+            crawl = Crawl(
+                blog, listing, Journal(into), posts, excluded=settings.exclude_posts, refresh=refresh
+            )
+            with cancellable_progress(front, _("Downloading posts")) as advance:
+                crawl.visit_listed(advance)
+            with cancellable_progress(front, _("Trying the numbers between")) as advance:
+                crawl.try_other_numbers(advance)
+
+        is_complete = _tell_result(crawl, listing, into, front)
+        _read_comments(settings, into, answers, client, front)
+    return Downloaded(_backups(settings, into), crawl.numbers(Result.SAVED, Result.LACKS_FILES), is_complete)
+
+
+def _backups(settings: Settings, into: Path) -> tuple[Path, ...]:
+    given = tuple(path for path in settings.backup if path.resolve() != into.resolve())
+    return (*given, into) if holds_posts(into) else given
+
+
+@contextmanager
+def _open_copies(settings: Settings, into: Path) -> Iterator[Backup]:
+    """The posts that the user already has."""
+    paths = _backups(settings, into)
+    with open_backup(paths) if paths else nullcontext(Backup(None, {})) as copies:
+        yield copies
+
+
+@contextmanager
+def _stopping_when_the_blog_does(blog: BlogClient) -> Iterator[None]:
+    try:
+        yield
+    except BarredError as bar:
+        message = _(
+            "{blog} asked for a pause (too many requests). What was downloaded is kept. "
+            "Run the same command again after {time}; it goes on where it stopped."
+        )
+        raise RunStoppedError(
+            message.format(blog=blog.address, time=f"{bar.until.astimezone():%Y-%m-%d %H:%M}")
+        ) from None
+    except FetchError as error:
+        message = _(
+            "{reason} Check the first --blog address, and run the same command again when the blog answers."
+        )
+        raise RunStoppedError(message.format(reason=error.message)) from error
+
+
+def _read_comments(
+    settings: Settings, into: Path, answers: Answers, client: WebClient, front: FrontEnd
+) -> None:
+    """And whatever else `migrate` would ask."""
+    if not _backups(settings, into):
+        return
+    with (
+        _open_copies(settings, into) as backup,
+        cancellable_progress(front, _("Asking the old blog")) as advance,
+    ):
+        numbers = {GUESTBOOK_NUMBER, *(post.number for post in backup.posts)}
+        numbers = {number for number in numbers if number not in settings.exclude_posts}
+        notes = survey(
+            backup, answers, client, settings.blog[0], selected=numbers, refresh=False, on_progress=advance
+        )
+    for note in notes:
+        front.tell(note_text(note), is_warning=True)
+
+
+def _tell_result(crawl: Crawl, listing: Listing, into: Path, front: FrontEnd) -> bool:
+    """Says whether every public post was read whole, as far as can be told."""
+    saved, unchanged = crawl.numbers(Result.SAVED, Result.LACKS_FILES), crawl.numbers(Result.UNCHANGED)
+    message = _(
+        "Posts saved in {folder}: {saved}. Already there or in the backup, and unchanged: {unchanged}."
+    )
+    front.tell(message.format(folder=into, saved=len(saved), unchanged=len(unchanged)))
+    front.tell(
+        _(
+            "Private and protected posts are not included, since a visitor cannot read them. "
+            "Only Tistory's own backup holds those."
+        )
+    )
+    if protected := crawl.numbers(Result.PROTECTED):
+        front.tell(
+            _("Protected with a password: {numbers}").format(numbers=listed(protected, _MOST_NUMBERS_SHOWN))
+        )
+    warnings = [
+        _("Post {post}: {trouble}").format(post=post, trouble=note_text(note))
+        for post, notes in crawl.troubles.items()
+        for note in notes
+    ]
+    seen = len(crawl.results) - len(crawl.numbers(Result.NOT_SHOWN))
+    if not saved and not unchanged:
+        warnings.append(_("No public post was found. Check the first --blog address."))
+    elif seen < listing.total:
+        message = _("The blog counts {total} posts, but only {seen} were found.")
+        warnings.append(message.format(total=listing.total, seen=seen))
+    for warning in warnings:
+        front.tell(warning, is_warning=True)
+    for gap in crawl.wide_gaps():
+        message = _(
+            "No list of the blog names a post from {first} to {last}, so those numbers were not tried."
+        )
+        front.tell(message.format(first=gap[0], last=gap[-1]))
+    return not warnings
