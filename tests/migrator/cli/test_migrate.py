@@ -6,7 +6,7 @@ import pytest
 
 from migrator import __version__, convert
 from tests.support.backups import Entry, members, write_backup, write_zip
-from tests.support.runs import migrate, notes, outcomes, report
+from tests.support.runs import content, items, migrate, notes, outcomes, report
 
 
 def test_version(cli):
@@ -91,6 +91,6 @@ def test_a_fault_in_the_block_writer_costs_one_post(monkeypatch, fault, kind, op
     assert outcomes()[1] == "failed" != outcomes()[2] and list(notes(1)) == [kind]
 
 
-def test_folds_nested_past_the_limit_are_no_fault_of_the_tool():
-    migrate(write_backup(Entry(1, "[#M_열기|닫기|" * 1500 + "글" + "_M#]" * 1500), Entry(2)), code=1)
-    assert list(notes(1)) == ["PostTooDeep"] and outcomes()[2] == "written"
+def test_folds_nested_without_end_are_no_fault_of_the_tool():
+    migrate(write_backup(Entry(1, "[#M_열기|닫기|" * 1500 + "가장 안쪽" + "_M#]" * 1500)))
+    assert "가장 안쪽" in content(items()[1])
