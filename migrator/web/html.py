@@ -21,7 +21,7 @@ _IN_A_FRAME = "ancestor::iframe or ancestor::noframes or ancestor::title"
 
 
 def decoded_text(reply: Reply) -> str:
-    text = html_to_unicode(reply.headers.get("Content-Type"), reply.body, url=reply.url)[1]
+    text = html_to_unicode(reply.headers.get("Content-Type"), reply.body)[1]
     return _CLOSED_ONLY_IN_XML.sub(r"<\1\2></\1>", text) if reply.media_type.endswith("xml") else text
 
 
