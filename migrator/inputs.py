@@ -96,6 +96,8 @@ def open_inputs(
     blog = backup.name or next(filter(None, map(tistory_name, settings.blog)), "")
     choices = Choices.of(settings, backup.posts)
     answers = stored_answers(workspace.db, blog, settings.blog)
+    if not (settings.blog or answers.are_about(backup.posts)):  # they are another nameless blog's
+        answers = Answers(workspace.db, "")
     client, metadata = None, None
     if not settings.offline:
         from migrator.links.unfurler import Unfurler

@@ -1,0 +1,271 @@
+"""What the user sees of a later run. The site is in memory, except where only WordPress can show it."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import requests
+
+from migrator import store
+from migrator.run import live_site
+from migrator.targets.live.sender import Sender
+from tests.model.line import Line
+from tests.support.backups import Entry, figure, members, picture, write_backup, write_zip
+from tests.support.cli import run_cli
+from tests.support.live import both_routes, writes
+from tests.support.memory_site import URL, Database, MemoryApi
+from tests.support.old_blog import comment
+from tests.support.old_blog_runs import move
+from tests.support.proxy import Fault, Reply
+from tests.support.runs import items, notes, outcomes, report
+
+WALK = "<p>누구나 읽어도 되는 글입니다. 날씨가 좋아서 강가를 오래 걸었습니다.</p>"
+PUBLIC = Entry(1, WALK, "walk")
+PICTURED = replace(PUBLIC, body=WALK + figure("./img/a.png"), files={"img/a.png": picture(1)})
+OFFLINE, VOUCHED = ("--offline",), ("--offline", "--status", "publish")
+
+
+class Memory:
+    def __init__(self):
+        self.db = Database()
+        self.api = MemoryApi(self.db, "rest")
+        self.line = Line(self.api)
+
+    def run(self, *arguments, code=0):
+        run = run_cli(*arguments, "--site", URL, "--to", "rest")
+        assert run.code == code, run.output
+        return " ".join(run.output.split())
+
+    def migrate(self, entries, *options, code=0):
+        return self.run("migrate", write_backup(*entries), "--yes", *options, code=code)
+
+    def verify(self, entries, code=0):
+        return self.run("verify", write_backup(*entries), code=code)
+
+    @property
+    def first(self):
+        return self.db.posts[min(self.db.posts)]
+
+
+@pytest.fixture
+def site(monkeypatch):
+    memory = Memory()
+    monkeypatch.setenv("WP_USER", "admin")
+    monkeypatch.setenv("WP_PASSWORD", "any")
+    monkeypatch.setattr(live_site, "connect", lambda *arguments: memory.line.connect(*arguments))
+    return memory
+
+
+@pytest.fixture
+def asking(old_blog):
+    return "--blog", old_blog.url, "--bookmarks", "saved", "--remote-pictures", "none"
+
+
+def test_a_change_waits_for_proof_and_says_how_to_go_on(site, old_blog, asking):
+    newer = replace(PUBLIC, body=f"{WALK}<p>비밀</p>")
+    old_blog.show(PUBLIC)
+    site.migrate([PUBLIC], *asking)
+    before = site.first
+    for options in (asking, (*OFFLINE, "--force")):
+        site.migrate([newer], *options)
+        assert site.first == before and "--post 1 --status publish" in notes(1)["ChangeNotProven"]
+    assert "stays as it was" in site.verify([newer], code=1)
+    old_blog.show(newer)
+    site.migrate([newer], *asking)
+    assert "비밀" in site.first.content
+
+
+def test_a_few_letters_that_a_first_run_would_forgive_do_not_reach_a_public_post(site, old_blog, asking):
+    long = replace(PUBLIC, body=WALK * 20)
+    old_blog.show(long)
+    site.migrate([long], *asking)
+    site.migrate([replace(long, body=long.body.replace("강가를", "강가를 철수와", 1))], *asking)
+    assert "철수" not in site.first.content and "ChangeNotProven" in notes(1)
+
+
+def test_other_settings_convert_a_public_post_anew_but_hide_no_new_text(site):
+    site.migrate([PUBLIC], *VOUCHED)
+    Path("tistory2wp.toml").write_text('replace_text = { "강가" = "바닷가" }\nremove_lines = ["비밀"]', "utf-8")
+    site.migrate([PUBLIC], *OFFLINE)
+    assert "바닷가" in site.first.content
+    newer = replace(PUBLIC, body=f"{WALK}<p>비밀</p>")
+    site.migrate([newer], *OFFLINE)
+    Path("tistory2wp.toml").unlink()
+    site.migrate([newer], *OFFLINE)
+    assert "비밀" not in site.first.content
+
+
+def test_the_pages_title_is_published_and_outlives_the_output_folder(site, old_blog, asking):
+    secret = replace(PUBLIC, title="secret walk")
+    site.migrate([secret], *OFFLINE)
+    old_blog.show(PUBLIC)
+    site.migrate([secret], *asking)
+    assert (site.first.status, site.first.title_html, site.first.slug) == ("publish", "walk", "walk")
+    assert "secret walk" in notes(1)["EditedSinceBackup"]
+    shutil.rmtree("out")
+    site.verify([secret])
+    site.migrate([secret], *OFFLINE)
+    assert outcomes() == {1: "unchanged"}
+
+
+def test_an_import_file_has_the_pages_title_too(old_blog):
+    secret = replace(PUBLIC, title="secret walk")
+    old_blog.show(PUBLIC)
+    write_backup(secret)
+    run_cli("migrate", "myblog-1-1-article1-9.zip", "--offline", "--site", "https://new.example")
+    moved = move(old_blog, [secret], "--post", 1)
+    assert (moved.statuses, moved.items[1].findtext("title"), moved.slug(1)) == ({1: "publish"}, "walk", "walk")
+
+
+@pytest.mark.parametrize("files", [{"img/a.png": picture(2)}, {**PICTURED.files, "file/b.pdf": b"%PDF"}])
+def test_a_stored_answer_covers_no_other_files(old_blog, files):
+    old_blog.show(PICTURED)
+    assert move(old_blog, [PICTURED]).statuses == {1: "publish"}
+    moved = move(old_blog, [replace(PICTURED, files=files)], "--offline")
+    assert moved.statuses == {1: "draft"} and "another version" in moved.notes(1)["VisibilityUnknown"]
+
+
+def test_an_answer_about_a_zip_covers_its_unpacked_folder(old_blog):
+    old_blog.show(PICTURED)
+    move(old_blog, [PICTURED])
+    shutil.unpack_archive("myblog-1-1-article1-9.zip")
+    run_cli("migrate", "myblog-1-1", "--offline", "--site", "https://new.example")
+    assert items()[1].findtext("{*}status") == "publish"
+
+
+@pytest.mark.parametrize(("finding", "status"), [("readable", "publish"), ("edited", "draft")])
+def test_an_answer_of_the_first_release_counts_unless_the_title_may_differ(old_blog, finding, status):
+    answer = {"finding": finding, "slug": None, "thumbnail": None, "digest": "960e2fe4e34e5ac3", "blog_was_up": True}
+    Path("out").mkdir()
+    with closing(sqlite3.connect("out/state.sqlite", isolation_level=None)) as db:
+        db.executescript(f"{store.MIGRATIONS[0]} PRAGMA user_version = 1;")
+        row = "'myblog', 'post:1', ?, strftime('%Y-%m-%dT%H:%M:%S+00:00')"
+        db.execute(f"INSERT INTO old_blog_answers VALUES ({row})", [json.dumps(answer)])
+    assert move(old_blog, [PUBLIC], "--offline").statuses == {1: status}
+
+
+def test_a_nameless_backup_does_not_inherit_another_blogs_comments(old_blog, asking):
+    old_blog.show(PUBLIC, comments=[comment(1, "안녕")])
+    for entry, options, comments in ((PUBLIC, asking, 1), (PUBLIC, OFFLINE, 1), (Entry(1), OFFLINE, 0)):
+        run_cli("migrate", write_zip("a.zip", members([entry], "blog/")), "--site", URL, *options)
+        assert len(items()[1].findall("{*}comment")) == comments
+
+
+def test_a_picture_that_left_a_draft_is_not_published_with_it(site):
+    site.migrate([PICTURED], *OFFLINE)
+    site.migrate([PUBLIC], *VOUCHED)
+    assert (site.first.cover_id, site.db.listed_media(), len(site.db.media)) == (0, [], 1)
+    assert "FileNoLongerUsed" in notes(1)
+
+
+def test_a_post_that_left_the_backup_is_named_and_keeps_its_links_and_redirect(site):
+    linking = Entry(2, '<p><a href="/1">앞 글</a></p>')
+    site.migrate([PUBLIC, linking], *VOUCHED)
+    assert "not in this backup: 1." in site.migrate([linking], *VOUCHED)
+    assert outcomes() == {2: "unchanged"} and report()["notes"][-1]["kind"] == "LeftTheBackup"
+    assert "?name=walk" in Path("out/redirects/redirection.csv").read_text("utf-8")
+    assert "not in this backup: 1." in site.verify([linking])
+
+
+def test_a_post_that_became_a_notice_stays_the_post_that_it_was(site):
+    site.migrate([replace(PUBLIC, category="여행")], *VOUCHED)
+    site.migrate([notice := replace(PUBLIC, category="공지사항")], *VOUCHED)
+    assert (len(site.db.posts), site.first.all_term_ids) == (1, set()) and "TypeKept" in notes(1)
+    site.verify([notice])
+
+
+def test_a_dry_run_says_what_would_happen_and_the_run_says_where(site):
+    site.migrate([Entry(1), Entry(2), Entry(3)], *OFFLINE)
+    site.db.posts[site.first.id] = replace(site.first, title_html="고침")
+    newer = [Entry(1), Entry(2), Entry(3, WALK), Entry(4)]
+    site.line.writes.clear()
+    site.migrate(newer, *OFFLINE, "--dry-run")
+    foreseen = {post["id"]: post["would_be"] for post in report()["posts"]}
+    assert set(outcomes().values()) == {"planned"} and not site.line.writes and "EditedOnSite" in notes(1)
+    site.migrate(newer, *OFFLINE)
+    assert foreseen == outcomes() == {1: "skipped", 2: "unchanged", 3: "updated", 4: "created"}
+    assert {post["wordpress_id"]: post["permalink"] for post in report()["posts"]} == {
+        post.id: post.link for post in site.db.posts.values()
+    }
+
+
+def test_a_partial_move_names_what_its_links_lack(site):
+    links = '<p><a href="/4#끝">글</a> <a href="/1">또</a> <a href="/category/요리">갈래</a></p>'
+    entries = [PUBLIC, Entry(2, links), Entry(4, category="요리")]
+    site.migrate(entries, *VOUCHED, "--post", "1,2")
+    said = [note["message"] for note in report("out/selected")["posts"][1]["notes"]]
+    assert len(said) == 2 and "--post 4" in said[0] and "요리" in said[1]
+    site.migrate(entries, *VOUCHED, "--post", 4)
+    site.migrate(entries, *VOUCHED, "--post", 2)
+    assert not notes(2, "out/selected")
+
+
+def test_a_fault_while_one_post_is_sent_fails_that_post_alone(site, monkeypatch):
+    send = Sender.send
+    monkeypatch.setattr(
+        Sender, "send", lambda self, post, copy: send(self, post, copy) if post.planned.post.number != 2 else 1 / 0
+    )
+    site.migrate([Entry(1), Entry(2), Entry(3)], *OFFLINE, code=1)
+    assert outcomes() == {1: "created", 2: "failed", 3: "created"} and "ZeroDivision" in notes(2)["SendingFailed"]
+
+
+def test_a_list_that_the_receipts_contradict_stops_the_run(site):
+    site.migrate([PICTURED], *OFFLINE)
+    site.line = Line(site.api, is_cached=True)
+    assert "a cache or a plugin" in site.migrate([PICTURED], *OFFLINE, code=2)
+    assert "a cache or a plugin" in site.run("undo", "--yes", code=2) and not site.line.writes
+
+
+def test_publish_counts_only_what_the_site_confirms(site, monkeypatch):
+    site.migrate([PUBLIC], *OFFLINE)
+    update = site.api.update_post
+    monkeypatch.setattr(site.api, "update_post", lambda *post, **_: update(*post[:2], {"status": "pending"}))
+    assert "Posts published: 0" in site.run("publish", "--all", "--yes", code=1)
+
+
+@both_routes
+def test_a_renamed_upload_is_sent_once_verified_and_undone(live, route):
+    live.wordpress.plugin("add_filter('sanitize_file_name', fn($name) => uniqid() . '.png');")
+    write_backup(PICTURED)
+    live.migrate(route)
+    shutil.rmtree("out")
+    live.migrate("rest" if route == "xmlrpc" else "xmlrpc")
+    assert not live.writes and "1 of 1 pictures" in live.verify().stdout
+    live.run("undo", "--yes")
+    assert live.counts()["media"] == 0
+
+
+def test_an_authors_undo_leaves_her_pictures_served_but_unlisted(live, monkeypatch):
+    monkeypatch.setenv("WP_USER", live.wordpress.author_user)
+    monkeypatch.setenv("WP_PASSWORD", live.wordpress.author_password)
+    write_backup(PICTURED)
+    live.migrate("rest")
+    assert "An Administrator's undo" in live.run("undo", "--yes").stdout
+    site = live.everything()
+    live.wordpress.rest("DELETE", f"posts/{site['posts'][0]['ID']}", force=True)
+    assert requests.get(site["media"][0]["guid"], timeout=60).ok
+    assert requests.get(f"{live.url}/wp-json/wp/v2/media", timeout=60).json() == []
+
+
+@pytest.mark.parametrize(("route", "request_with"), [("rest", b'"pending"'), ("xmlrpc", b"wp.newComment")])
+def test_the_next_run_repairs_what_a_request_did_after_its_run(live, old_blog, asking, route, request_with):
+    late = []
+
+    class Hold(Fault):
+        def __call__(self, request, forward):
+            late.append(lambda: forward(request))
+            return Reply(504)
+
+    write_backup(PUBLIC)
+    live.migrate(route)
+    old_blog.show(PUBLIC, comments=[comment(1, "안녕")])
+    live.proxy.rule = lambda it: Hold() if not late and writes(it) and request_with in it.body else None
+    live.migrate(route, *asking)
+    late[0]()
+    assert (live.statuses(), live.counts()["comments"]) in ((["pending"], 1), (["publish"], 2))
+    live.migrate(route, *asking)
+    assert (live.statuses(), [it["comment_content"] for it in live.everything()["comments"]]) == (["publish"], ["안녕"])

@@ -1,0 +1,31 @@
+"""Posts and files as a site lists them, for tests of what is decided from them."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from migrator.identity import Marker, fingerprint
+from migrator.model import PostType
+from migrator.plan.terms import Taxonomy
+from migrator.site.api import SiteMedia, SitePost
+from migrator.site.inventory import Listed, Migrated
+
+WRITTEN = datetime(2020, 1, 1, tzinfo=UTC)
+UPLOADS = "https://new.example/wp-content/uploads"
+
+
+def foreign(post_id, content="", *, status="draft", terms=(), cover_id=0, title="제목", date=WRITTEN):
+    term_ids = {Taxonomy.CATEGORY: list(terms)}
+    return Listed.of(SitePost(post_id, PostType.POST, status, "", date, title, content, "", term_ids, cover_id))
+
+
+def copy_of(number, post_id, content="", *, is_edited=False, marker=None, **details):
+    """`marker` has the fields that differ from those of a finished draft of the blog "mine"."""
+    post, markup = foreign(post_id, **details).post, f"<!-- wp:html -->{content}<!-- /wp:html -->"
+    written = Marker("mine", number, "other" if is_edited else fingerprint(post.title_html, markup), "draft")
+    written = replace(written, **{"migration": "m", **(marker or {})})
+    return Migrated.of_marked(replace(post, content=written.stamp(markup)), written)
+
+
+def upload(media_id, parent_id, name="", *, letter="a", is_private=False):
+    file_hash = letter * 20
+    return SiteMedia(media_id, f"{UPLOADS}/{name or f't2w-{file_hash}.png'}", parent_id, file_hash, is_private)

@@ -1,0 +1,76 @@
+"""Today's code goes on from what a released version stored and delivered. See fixtures/released/."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.backups import picture, write_zip
+from tests.support.runs import items, notes, outcomes, report
+from tests.support.snapshots import restore_snapshot
+
+RELEASED = Path(__file__).parents[1] / "fixtures/released/22e0f01"
+BACKUP = "sample-1-1.zip"
+EDITED, PRIVATE, UNSURE, TEMPLATE = 3, 5, 8, 18
+
+
+def take_over(route, live=None):
+    shutil.copytree(RELEASED / route, ".", dirs_exist_ok=True)
+    shutil.copy(RELEASED / BACKUP, BACKUP)
+    if live:
+        restore_snapshot(live.wordpress, Path("site.json").read_text("utf-8"))
+        live.backup, live.url = BACKUP, live.wordpress.url
+
+
+def rewrite_backup(change):
+    with zipfile.ZipFile(RELEASED / BACKUP) as backup:
+        write_zip(BACKUP, [(name, change(name, backup.read(name))) for name in backup.namelist()])
+
+
+def states(live):
+    return {post["ID"]: (post["post_status"], post["post_name"]) for post in live.everything()["posts"]}
+
+
+@pytest.mark.parametrize(("moved_by", "route"), [("rest", "xmlrpc"), ("xmlrpc", "rest"), ("wxr", "rest")])
+def test_nothing_is_doubled_or_taken_for_edited(live, moved_by, route):
+    take_over(moved_by, live)
+    before, counts = states(live), live.counts()
+    differences = json.loads(live.verify("--to", route, "--format", "json", code=1).stdout)["differences"]
+    assert EDITED in {each["post"] for each in differences}
+    assert not {each["kind"] for each in differences} & {"Absent", "Duplicated", "ChangeNotProven", "TermMissing"}
+
+    live.migrate(route)
+    left = {number for number, outcome in outcomes().items() if outcome not in ("updated", "unchanged")}
+    assert left == {EDITED, TEMPLATE} and "EditedOnSite" in notes(EDITED) and states(live) == before
+    assert live.counts() == counts | ({"media": live.counts()["media"]} if moved_by == "wxr" else {})
+    live.migrate(route)
+    assert "updated" not in outcomes().values()
+    assert "10 of 11 posts" in live.verify("--to", route, code=1).stdout
+
+    live.run("undo", "--to", route, "--yes")
+    (edited,) = live.posts().values()
+    assert "워드프레스에서 덧붙인 문단" in edited["post_content"]
+
+
+def test_a_public_post_with_no_digest_gains_no_word_or_file(live):
+    def change(name, data):
+        if "/1/" in name and name.endswith(".html"):
+            return data.replace(b"</p>\n<p", b" <b>SEC</b>RET</p>\n<p", 2)
+        return picture(9) if "/2/img/" in name else data
+
+    take_over("rest", live)
+    rewrite_backup(change)
+    live.migrate("rest", "--force", "--dry-run")
+    held = {number for number in outcomes() if "ChangeNotProven" in notes(number)}
+    assert held == {1, 2}
+
+
+def test_the_stored_answers_and_the_report_carry_over(cli):
+    take_over("wxr")
+    earlier = report()
+    assert cli("migrate", "--offline").code == 0
+    assert items()[PRIVATE].findtext("{*}status") == "private" and len(items()[1].findall("{*}comment")) == 2
+    assert earlier.keys() <= report().keys() and earlier["totals"].keys() <= report()["totals"].keys()
+    assert earlier["posts"][0].keys() <= report()["posts"][0].keys()
