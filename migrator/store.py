@@ -79,6 +79,9 @@ MIGRATIONS = (
     UPDATE old_blog_answers SET answer = json_set(answer, '$.digest', '')
         WHERE json_extract(answer, '$.finding') = 'edited';
     """,
+    """
+    CREATE TABLE gists (url TEXT PRIMARY KEY, files TEXT NOT NULL);
+    """,
 )
 
 

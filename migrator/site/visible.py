@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from lxml import etree
 
+from processors.blocks.writer import CONTENTS_CLASS, GIST_CLASS
 from processors.dom.parsing import parse_body
-from processors.dom.query import HEADINGS
+from processors.dom.query import HEADINGS, with_class
 
 _ENDS_A_LINE = ("p", "br", "div", "li", "td", "th", "pre", "figure", "figcaption", "summary", "blockquote")
 _LINE_BREAK = "\ue000"
@@ -24,13 +25,22 @@ class Visible:
 
     @classmethod
     def of(cls, content: str) -> "Visible":
-        """A card counts by its link alone. So does a bookmark that kept its original HTML."""
+        """A card counts by its link alone. So does a bookmark that kept its original HTML.
+
+        What a script drew on the old blog does not count, and a formula counts by its source.
+        """
         root = parse_body(content)
         cards = [node for node in root.iter("div", "a") if _is_card(node)]
         card_links = [link for card in cards for link in _addresses(card, "href", "a")[:1]]
         card_pictures = [picture for card in cards for picture in _addresses(card, "src", "img")]
         for card in cards:
             card.clear(keep_tail=True)
+        for drawn in with_class(root, CONTENTS_CLASS, GIST_CLASS):
+            drawn.clear(keep_tail=True)
+        for math in list(root.iter("math")):
+            source = math.xpath("string(.//annotation)")
+            math.clear(keep_tail=True)
+            math.text = f"${source}$"
         links = _addresses(root, "href", "a") + _addresses(root, "src", "audio", "video")
         pictures, frames = _addresses(root, "src", "img"), _addresses(root, "src", "iframe")
         alt_texts = [picture.get("alt", "") for picture in root.iter("img")]
