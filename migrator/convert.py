@@ -1,5 +1,6 @@
 """Runs one post through the processors and gathers everything that travels with it."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,15 +12,16 @@ from migrator.config.settings import FailedBookmarks, Formulas, Settings
 from migrator.errors import PostError, UserError
 from migrator.files.naming import upload_address
 from migrator.files.post_files import FileFinder, PostFiles
-from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost
+from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost, Status
 from migrator.oldblog.answers import Answers
-from migrator.text import as_literal_html
+from migrator.text import as_html
+from processors.blocks.markup import shows_nothing
 from processors.blocks.writer import write_blocks
 from processors.chain import ChainOptions, build_chain
 from processors.document import MAX_DEPTH, Document, parse
 from processors.dom.parsing import TooDeepError
 from processors.notes import Note, NoteKind
-from processors.ports import AddressMap, FetchMetadata, FileAddress
+from processors.ports import AddressMap, FetchGist, FetchMetadata, FileAddress
 
 TOO_DEEP = NoteKind(
     "PostTooDeep", "The post's HTML is nested over {limit} levels deep; simplify it or move it by hand."
@@ -36,6 +38,14 @@ THUMBNAIL_NOT_COPIED = NoteKind(
     "The thumbnail chosen on Tistory is not in the backup and was not downloaded.",
     False,
 )
+EMPTY = NoteKind(
+    "PostEmpty",
+    "The post has no text or picture that WordPress can show, so it is not made public. "
+    "Fill it in, or delete it.",
+)
+DASH_IN_TITLE = NoteKind("DashInTitle", "WordPress shows the two hyphens in the title as one dash.", False)
+
+_OPTION = re.compile(r"(?<![\w-])--[a-z]|[a-z]--(?![\w-])", re.A)
 
 Watch = Callable[[str, Document], None]
 
@@ -57,7 +67,7 @@ class ConvertedPost:
 
     @property
     def title_html(self) -> str:
-        return as_literal_html(self.planned.post.title)
+        return as_html(self.planned.post.title)
 
     @property
     def content_files(self) -> dict[str, MediaFile]:
@@ -67,8 +77,8 @@ class ConvertedPost:
     def files_and_cover(self) -> dict[str, MediaFile]:
         return self.content_files | ({self.cover.name: self.cover} if self.cover else {})
 
-    def markup(self, address_of: Callable[[str], FileAddress]) -> str:
-        return write_blocks(self.document, address_of)
+    def markup(self, address_of: Callable[[str], FileAddress], *, is_filtered: bool = False) -> str:
+        return write_blocks(self.document, address_of, is_filtered=is_filtered)
 
 
 def chain_options(settings: Settings) -> ChainOptions:
@@ -91,6 +101,7 @@ class Converter:
     addresses: AddressMap
     fetch_metadata: FetchMetadata | None
     options: ChainOptions
+    fetch_gist: FetchGist | None = None
 
     def convert(self, planned: PlannedPost, watch: Watch | None = None) -> ConvertedPost:
         """One post fails alone, with PostError, unless the trouble is this computer's disk or the run's.
@@ -114,12 +125,15 @@ class Converter:
         files = PostFiles(number, self.finder)
         document = self._process(planned, original, files, watch)
         blocks = write_blocks(document, lambda name: FileAddress(upload_address(self.addresses.home, name)))
+        if shows_nothing(blocks) and number != GUESTBOOK_NUMBER:
+            planned = _as_empty(planned)
         in_content = dict(files.by_address)
         cover, cover_notes = self._cover(number, document, files)
         notes = (
             *backup.notes(number),
             *planned.answer.notes,
             *planned.notes,
+            *([DASH_IN_TITLE()] if _OPTION.search(planned.post.title) else []),
             *document.notes,
             *files.notes(),
         )
@@ -135,6 +149,7 @@ class Converter:
         chain = build_chain(
             take_file=files.take,
             fetch_metadata=self.fetch_metadata,
+            fetch_gist=self.fetch_gist,
             addresses=addresses,
             options=self.options,
         )
@@ -154,6 +169,11 @@ class Converter:
             return first, ()
         chosen = files.find(thumbnail.backup_path or thumbnail.url, embedded=True, cover=True)
         return (chosen, ()) if chosen and chosen.is_picture else (first, (THUMBNAIL_NOT_COPIED(),))
+
+
+def _as_empty(planned: PlannedPost) -> PlannedPost:
+    status = Status.DRAFT if planned.status is Status.PUBLISH else planned.status
+    return replace(planned, status=status, notes=(*planned.notes, EMPTY()))
 
 
 def _is_out_of_memory(error: Exception) -> bool:

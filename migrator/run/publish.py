@@ -96,6 +96,9 @@ def _tell_publication(publication: Publication, front: FrontEnd) -> None:
     if publication.excluded:
         message = _("Left out by your settings: {numbers}")
         front.tell(message.format(numbers=listed(publication.excluded, _NUMBERS_SHOWN)))
+    if publication.empty:
+        message = _("Empty, and published only by their own number after --post: {numbers}")
+        front.tell(message.format(numbers=listed(publication.empty, _NUMBERS_SHOWN)))
     if publication.unfinished:
         message = _("Not fully delivered, so run migrate again first: {numbers}")
         front.tell(message.format(numbers=listed(publication.unfinished, _NUMBERS_SHOWN)))

@@ -12,6 +12,7 @@ from migrator.site.receipts import Receipt, Receipts
 from migrator.site.site import Site
 from migrator.site.unlisted import find_unlisted
 from migrator.text import from_html
+from processors.blocks.markup import shows_nothing
 from processors.own_links import Place, own_links_in
 
 
@@ -25,6 +26,7 @@ class Listed:
     receipt: Receipt | None
     mentions: Mentions
     linked_slugs: frozenset[str]
+    is_empty: bool
 
     @classmethod
     def of(cls, post: SitePost, receipts: Iterable[Receipt] = ()) -> "Listed":
@@ -36,7 +38,8 @@ class Listed:
         is_edited = not marker or fingerprint(post.title_html, post.content) not in untouched
         links = own_links_in(post.content)
         slugs = frozenset(link.name for link in links if link.place in (Place.POST, Place.PAGE))
-        return cls(replace(post, content=""), marker, is_edited, receipt, Mentions.of(post.content), slugs)
+        mentions, is_empty = Mentions.of(post.content), shows_nothing(post.content)
+        return cls(replace(post, content=""), marker, is_edited, receipt, mentions, slugs, is_empty)
 
     @property
     def title(self) -> str:

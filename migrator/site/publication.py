@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from migrator.config.selection import Selection
 from migrator.errors import UserError
 from migrator.i18n import _
-from migrator.model import Status, Visibility
+from migrator.model import GUESTBOOK_NUMBER, Status, Visibility
 from migrator.oldblog.answers import Answers
 from migrator.site.inventory import Migrated
 
@@ -23,6 +23,8 @@ class Publication:
     held_back: list[int] = field(default_factory=list)
     """Private, and not asked for by its own number."""
     excluded: list[int] = field(default_factory=list)
+    empty: list[int] = field(default_factory=list)
+    """Also published only by its own number."""
     unfinished: list[int] = field(default_factory=list)
     links_to_unpublished: list[tuple[int, int]] = field(default_factory=list)
 
@@ -49,6 +51,8 @@ def choose(
             publication.unfinished.append(number)
         elif is_private and not wanted.names_singly(number):
             publication.held_back.append(number)
+        elif copy.is_empty and number != GUESTBOOK_NUMBER and not wanted.names_singly(number):
+            publication.empty.append(number)
         else:
             publication.chosen.append(Candidate(copy, visibility))
     publication.links_to_unpublished.extend(_links_to_unpublished(copies, publication.chosen))

@@ -8,6 +8,7 @@ from processors.blocks import escaping
 
 _VOID_TAGS = ("img", "hr")
 _UNSAFE_IN_COMMENT = re.compile(r'\\[\\"]|--|[<>&\[\]\ud800-\udfff\ufffe\uffff]')
+_SOMETHING_TO_SEE = re.compile(r"(?:^|>)\s*[^<\s]|<(?:img|iframe|audio|video)\b")
 _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
@@ -37,6 +38,10 @@ def tag(name: str, content: str = "", attributes: Mapping[str, str | bool | None
         elif value or (key == "alt" and value is not None):
             written += f' {key}="{escaping.attribute(value or "")}"'
     return f"<{name}{written} />" if name in _VOID_TAGS else f"<{name}{written}>{content}</{name}>"
+
+
+def shows_nothing(markup: str) -> bool:
+    return not _SOMETHING_TO_SEE.search(markup)
 
 
 def class_names(*names: object) -> str:

@@ -53,7 +53,7 @@ class Assessor:
         return Revision(
             post,
             copy,
-            post.markup(self.address_of),
+            post.markup(self.address_of, is_filtered=not self.site.may("unfiltered_html")),
             self._cover(post, copy),
             self.terms.retagging(source, copy, force=self.force),
             self.terms.claims_of(source),
