@@ -39,7 +39,12 @@ def test_nothing_is_doubled_or_taken_for_edited(live, moved_by, route):
     before, counts = states(live), live.counts()
     differences = json.loads(live.verify("--to", route, "--format", "json", code=1).stdout)["differences"]
     assert EDITED in {each["post"] for each in differences}
-    assert not {each["kind"] for each in differences} & {"Absent", "Duplicated", "ChangeNotProven", "TermMissing"}
+    assert not {each["kind"] for each in differences} & {
+        "Absent",
+        "Duplicated",
+        "ChangeNotProven",
+        "TermMissing",
+    }
 
     live.migrate(route)
     left = {number for number, outcome in outcomes().items() if outcome not in ("updated", "unchanged")}

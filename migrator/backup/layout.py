@@ -9,11 +9,11 @@ from datetime import UTC, datetime, timedelta
 from migrator.backup.containers import Member
 from migrator.model import SourceFile
 
-DOWNLOAD_JOURNAL = "tistory2wp-download.jsonl"
+VISIT_LOG = "tistory2wp-download.jsonl"
 POST_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 _BLOG_NAME = re.compile(r"([a-z0-9][a-z0-9-]*)-[1-9]-[1-9](?:-article.*|[ (._].*)?")
 _FILE_FOLDERS = ("img", "file")
-_ROOT_FILES = ("style.css", DOWNLOAD_JOURNAL)
+_ROOT_FILES = ("style.css", VISIT_LOG)
 _DOWNLOADED_PAGE = re.compile(r"\d+-downloaded-(\d{8}T\d{6}Z)\.html")
 
 

@@ -6,21 +6,28 @@ from itertools import pairwise
 from urllib.parse import quote
 
 from migrator import log
+from migrator.backup.post_file import MAX_PAGE_BYTES
 from migrator.config.selection import Selection
-from migrator.download.journal import Journal, Result, Visit
-from migrator.download.listing import Listing
+from migrator.download.listing import BlogListing
 from migrator.download.live_post import number_on
 from migrator.download.post_download import UNRECOGNISED, PostDownload, Taken
+from migrator.download.visit_log import Result, Visit, VisitLog
 from migrator.oldblog.blog_client import BlogClient
 from migrator.oldblog.failure_limit import FailureLimit
-from migrator.web.errors import FetchError, status_error
+from migrator.web.errors import (
+    BlockedAddressError,
+    DisallowedError,
+    FetchError,
+    TooManyRedirectsError,
+    status_error,
+)
 from migrator.web.html import WebPage
 from processors.notes import Note
 
-MOST_MISSES = 30
-"""So many numbers are tried past the last post, and from either end of a very wide gap."""
+_MOST_MISSES = 30  # numbers tried past the last post, and from either end of a very wide gap
 _WIDEST_GAP = 500
-_PAGE_BYTES = 50 * 2**20
+# A private post may redirect to a login page that cannot be opened.
+_SENT_ELSEWHERE = (BlockedAddressError, DisallowedError, TooManyRedirectsError)
 
 
 class Crawl:
@@ -29,8 +36,8 @@ class Crawl:
     def __init__(
         self,
         blog: BlogClient,
-        listing: Listing,
-        journal: Journal,
+        listing: BlogListing,
+        visit_log: VisitLog,
         posts: PostDownload,
         *,
         excluded: Selection,
@@ -38,7 +45,7 @@ class Crawl:
     ) -> None:
         self._blog = blog
         self._listing = listing
-        self._journal = journal
+        self._visit_log = visit_log
         self._posts = posts
         self._excluded = excluded
         self._refresh = refresh
@@ -46,7 +53,7 @@ class Crawl:
         self.results: dict[int, Result] = {}
         self.troubles: dict[int | str, list[Note]] = {}
         """By the post's number, or by its path where the number could not be learnt."""
-        for visit in journal.visits.values():
+        for visit in visit_log.visits.values():
             if visit.path in listing.modified:
                 listing.add(visit.number, visit.path)
 
@@ -71,12 +78,16 @@ class Crawl:
                 on_progress(done, total + len(untried))
             total += len(untried)
 
+    @property
+    def saved(self) -> list[int]:
+        return self.numbers(Result.SAVED, Result.LACKS_FILES)
+
     def numbers(self, *results: Result) -> list[int]:
         return sorted(number for number, result in self.results.items() if result in results)
 
     def wide_gaps(self) -> list[range]:
         """The numbers between two posts that are not tried."""
-        return [gap[MOST_MISSES:-MOST_MISSES] for gap in self._gaps() if len(gap) > _WIDEST_GAP]
+        return [gap[_MOST_MISSES:-_MOST_MISSES] for gap in self._gaps() if len(gap) > _WIDEST_GAP]
 
     def _known(self) -> list[int]:
         missed = (Result.NOT_SHOWN, Result.FAILED, Result.EXCLUDED)
@@ -89,12 +100,12 @@ class Crawl:
     def _candidates(self) -> Iterator[int]:
         yield from self._posts.posts
         for gap in self._gaps():
-            yield from gap if len(gap) <= _WIDEST_GAP else (*gap[:MOST_MISSES], *gap[-MOST_MISSES:])
+            yield from gap if len(gap) <= _WIDEST_GAP else (*gap[:_MOST_MISSES], *gap[-_MOST_MISSES:])
         last = self._known()[-1]
-        yield from range(last + 1, last + 1 + MOST_MISSES)
+        yield from range(last + 1, last + 1 + _MOST_MISSES)
 
     def _visit(self, number: int, modified: datetime | None) -> None:
-        earlier = None if self._refresh else self._journal.visits.get(number)
+        earlier = None if self._refresh else self._visit_log.visits.get(number)
         if number in self._excluded:
             self.results[number] = Result.EXCLUDED
         elif earlier and self._still_holds(earlier, modified):
@@ -113,23 +124,21 @@ class Crawl:
     def _ask(self, number: int | None, path: str) -> None:
         """Without a number, `path` is a text address from the sitemap."""
         text_address, time = "" if number else path, datetime.now(UTC).timestamp()
+        is_listed = number is None or number in self._listing.paths
         try:
-            page = WebPage(self._blog.get(path if number else quote(path), _PAGE_BYTES))
+            page = WebPage(self._blog.get(path if number else quote(path), MAX_PAGE_BYTES))
             number = number or number_on(page)
             if number in self.results:  # the lists named it twice
                 return
-            taken = self._take(page, number, is_listed=bool(text_address) or number in self._listing.paths)
+            taken = self._take(page, number, is_listed=is_listed)
             self._failure_limit.reset()
         except FetchError as error:
-            log.warning("download_failed", error, url=error.url, message=error.message)
-            taken = Taken(Result.FAILED, notes=[error.note])
-            if not self._failure_limit.allows_more_after(error):
-                self._require_home_page()
+            taken = self._after_error(error, is_listed=is_listed)
         if taken.notes:
             self.troubles[number or path] = taken.notes
         if number:
             self.results[number] = taken.result
-            self._journal.add(Visit(number, taken.result, time, taken.digest, text_address))
+            self._visit_log.add(Visit(number, taken.result, time, taken.digest, text_address))
             log.info("download_visited", post=number, result=taken.result)
 
     def _take(self, page: WebPage, number: int | None, *, is_listed: bool) -> Taken:
@@ -140,8 +149,12 @@ class Crawl:
             return Taken(Result.FAILED, notes=[UNRECOGNISED(url=page.url)])
         return taken
 
-    def _require_home_page(self) -> None:
-        """A row of broken posts is not a broken blog."""
-        if not (reply := self._blog.get("/")).ok:
-            raise status_error(reply.url, reply.status)
-        self._failure_limit.reset()
+    def _after_error(self, error: FetchError, *, is_listed: bool) -> Taken:
+        if isinstance(error, _SENT_ELSEWHERE) and not is_listed:
+            return Taken(Result.NOT_SHOWN)
+        log.warning("download_failed", error, url=error.url, message=error.message)
+        if not self._failure_limit.allows_more_after(error):
+            if not (home := self._blog.get("/")).ok:  # else it was only a row of broken posts
+                raise status_error(home.url, home.status)
+            self._failure_limit.reset()
+        return Taken(Result.FAILED, notes=[error.note])

@@ -20,7 +20,7 @@ _POST_PATH = re.compile(r"(?:/m)?(/(?:notice/)?([1-9][0-9]{0,8})|/(?:entry|pages
 
 
 @dataclass
-class Listing:
+class BlogListing:
     """Paths are decoded."""
 
     paths: dict[int, str] = field(default_factory=dict)
@@ -39,8 +39,8 @@ class Listing:
         self.numbers[path] = number
 
 
-def read_listing(blog: BlogClient) -> Listing:
-    listing = Listing()
+def read_listing(blog: BlogClient) -> BlogListing:
+    listing = BlogListing()
     for kind in ("POST", "NOTICE"):
         with suppress(FetchError):
             _read_mobile_list(blog, kind, listing)
@@ -53,7 +53,7 @@ def read_listing(blog: BlogClient) -> Listing:
     return listing
 
 
-def _read_mobile_list(blog: BlogClient, kind: str, listing: Listing) -> None:
+def _read_mobile_list(blog: BlogClient, kind: str, listing: BlogListing) -> None:
     for page in range(_MOST_PAGES):
         data = data_of(blog.get(f"/m/api/entry/0/{kind}?page={page}&size=30"))
         if not isinstance(data, dict) or not isinstance(data.get("items"), list):

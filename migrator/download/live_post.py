@@ -9,7 +9,7 @@ from typing import Any
 
 from migrator.backup.layout import POST_NUMBER
 from migrator.backup.post_file import PAGE_CATEGORIES, category_path
-from migrator.download.markup import body_of
+from migrator.download.body_source import body_of
 from migrator.model import KOREAN_TIME, Post, PostType
 from migrator.oldblog.content import Content
 from migrator.text import plain_line

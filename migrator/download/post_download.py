@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from migrator.backup.reading import Backup, open_backup
-from migrator.download.journal import Result
 from migrator.download.live_post import LivePost, number_on, read_live_post
 from migrator.download.saving import PostSaver
+from migrator.download.visit_log import Result
 from migrator.model import Post
 from migrator.oldblog.findings import Finding
 from migrator.oldblog.post_page import read_sighting

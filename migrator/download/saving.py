@@ -14,8 +14,8 @@ import filetype
 from migrator import disk
 from migrator.backup.layout import downloaded_page_name
 from migrator.backup.post_file import PAGE_CATEGORIES
+from migrator.download.body_source import with_files
 from migrator.download.live_post import LivePost
-from migrator.download.markup import with_files
 from migrator.files.remote import RemoteFiles
 from migrator.model import PostType, SourceFile
 from migrator.oldblog.blog_client import BlogClient

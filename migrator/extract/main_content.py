@@ -11,7 +11,7 @@ from trafilatura.settings import Document, Extractor
 
 from migrator.extract.blocks import blocks_of
 from migrator.extract.extraction import Block, BlockType
-from migrator.extract.language import detect_language
+from migrator.extract.language_detection import detect_language
 from migrator.extract.preparation import prepare
 from migrator.web.html import WebPage
 from processors.characters import one_line

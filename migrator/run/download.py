@@ -8,13 +8,14 @@ from pathlib import Path
 from migrator.backup.reading import Backup, open_backup
 from migrator.config.loading import require_online
 from migrator.config.settings import Settings
+from migrator.download.account import news_of, shortfalls_of
 from migrator.download.blog_name import blog_name
 from migrator.download.crawl import Crawl
-from migrator.download.folder import holds_posts, require_own_folder
-from migrator.download.journal import Journal, Result
-from migrator.download.listing import Listing, read_listing
+from migrator.download.destination import holds_posts, require_own_folder
+from migrator.download.listing import read_listing
 from migrator.download.post_download import PostDownload
 from migrator.download.saving import PostSaver
+from migrator.download.visit_log import VisitLog
 from migrator.errors import RunStoppedError, UserError
 from migrator.files.remote import RemoteFiles
 from migrator.i18n import _, note_text
@@ -26,11 +27,8 @@ from migrator.oldblog.survey import survey
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.web.client import WebClient
 from migrator.web.errors import FetchError
-from migrator.wording import listed
 from migrator.workspace import open_workspace
 from processors.dom import urls
-
-_MOST_NUMBERS_SHOWN = 30
 
 
 @dataclass(frozen=True)
@@ -65,16 +63,19 @@ def download(settings: Settings, into: Path, front: FrontEnd, *, refresh: bool =
             saver = PostSaver(into / f"{name}-1-1" if name else into, blog, remote)
             posts = PostDownload(copies, saver, answers.records, is_same_blog=is_same_blog)
             crawl = Crawl(
-                blog, listing, Journal(into), posts, excluded=settings.exclude_posts, refresh=refresh
+                blog, listing, VisitLog(into), posts, excluded=settings.exclude_posts, refresh=refresh
             )
             with cancellable_progress(front, _("Downloading posts")) as advance:
                 crawl.visit_listed(advance)
             with cancellable_progress(front, _("Trying the numbers between")) as advance:
                 crawl.try_other_numbers(advance)
 
-        is_complete = _tell_result(crawl, listing, into, front)
+        for news in news_of(crawl, into):
+            front.tell(news)
+        for shortfall in (shortfalls := list(shortfalls_of(crawl, listing.total))):
+            front.tell(shortfall, is_warning=True)
         _read_comments(settings, into, answers, client, front)
-    return Downloaded(_backups(settings, into), crawl.numbers(Result.SAVED, Result.LACKS_FILES), is_complete)
+    return Downloaded(_backups(settings, into), crawl.saved, is_complete=not shortfalls)
 
 
 def _backups(settings: Settings, into: Path) -> tuple[Path, ...]:
@@ -126,41 +127,3 @@ def _read_comments(
         )
     for note in notes:
         front.tell(note_text(note), is_warning=True)
-
-
-def _tell_result(crawl: Crawl, listing: Listing, into: Path, front: FrontEnd) -> bool:
-    """Says whether every public post was read whole, as far as can be told."""
-    saved, unchanged = crawl.numbers(Result.SAVED, Result.LACKS_FILES), crawl.numbers(Result.UNCHANGED)
-    message = _(
-        "Posts saved in {folder}: {saved}. Already there or in the backup, and unchanged: {unchanged}."
-    )
-    front.tell(message.format(folder=into, saved=len(saved), unchanged=len(unchanged)))
-    front.tell(
-        _(
-            "Private and protected posts are not included, since a visitor cannot read them. "
-            "Only Tistory's own backup holds those."
-        )
-    )
-    if protected := crawl.numbers(Result.PROTECTED):
-        front.tell(
-            _("Protected with a password: {numbers}").format(numbers=listed(protected, _MOST_NUMBERS_SHOWN))
-        )
-    warnings = [
-        _("Post {post}: {trouble}").format(post=post, trouble=note_text(note))
-        for post, notes in crawl.troubles.items()
-        for note in notes
-    ]
-    seen = len(crawl.results) - len(crawl.numbers(Result.NOT_SHOWN))
-    if not saved and not unchanged:
-        warnings.append(_("No public post was found. Check the first --blog address."))
-    elif seen < listing.total:
-        message = _("The blog counts {total} posts, but only {seen} were found.")
-        warnings.append(message.format(total=listing.total, seen=seen))
-    for warning in warnings:
-        front.tell(warning, is_warning=True)
-    for gap in crawl.wide_gaps():
-        message = _(
-            "No list of the blog names a post from {first} to {last}, so those numbers were not tried."
-        )
-        front.tell(message.format(first=gap[0], last=gap[-1]))
-    return not warnings

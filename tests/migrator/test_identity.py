@@ -40,7 +40,9 @@ def test_a_fingerprint_is_the_same_with_every_libxml2(quirk):
 
 
 def test_a_marker_is_read_back_whole():
-    marker = Marker("a", 3, "h", source="s", proven=True, written="2020-01-01T00:00:00+09:00", assigned={"ab": 7})
+    marker = Marker(
+        "a", 3, "h", source="s", proven=True, written="2020-01-01T00:00:00+09:00", assigned={"ab": 7}
+    )
     assert Marker.read(marker.stamp(CONTENT)) == marker and marker.written_at.year == 2020
 
 

@@ -15,7 +15,9 @@ UPLOADS = "https://new.example/wp-content/uploads"
 
 def foreign(post_id, content="", *, status="draft", terms=(), cover_id=0, title="제목", date=WRITTEN):
     term_ids = {Taxonomy.CATEGORY: list(terms)}
-    return Listed.of(SitePost(post_id, PostType.POST, status, "", date, title, content, "", term_ids, cover_id))
+    return Listed.of(
+        SitePost(post_id, PostType.POST, status, "", date, title, content, "", term_ids, cover_id)
+    )
 
 
 def copy_of(number, post_id, content="", *, is_edited=False, marker=None, **details):
@@ -28,4 +30,6 @@ def copy_of(number, post_id, content="", *, is_edited=False, marker=None, **deta
 
 def upload(media_id, parent_id, name="", *, letter="a", is_private=False):
     file_hash = letter * 20
-    return SiteMedia(media_id, f"{UPLOADS}/{name or f't2w-{file_hash}.png'}", parent_id, file_hash, is_private)
+    return SiteMedia(
+        media_id, f"{UPLOADS}/{name or f't2w-{file_hash}.png'}", parent_id, file_hash, is_private
+    )

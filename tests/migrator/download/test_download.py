@@ -1,14 +1,19 @@
 import json
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
+from migrator.config.settings import Settings
+from migrator.errors import RunStoppedError
+from migrator.run import download as engine
 from tests.support.backups import Entry, figure, members, picture, write_backup
 from tests.support.cli import run_cli
+from tests.support.front_end import FakeFrontEnd
 from tests.support.listed_blog import download, list_in_sitemap, list_on_mobile, posts_in
 from tests.support.old_blog import comment
 from tests.support.web import WebServer
@@ -180,6 +185,27 @@ def test_a_listed_post_that_cannot_be_read_is_named_and_tried_again(spoil, blog)
 def test_an_excluded_post_is_not_asked_for(blog):
     Path("tistory2wp.toml").write_text('exclude_posts = ["2"]', "utf-8")
     assert download(blog).code == 0 and list(posts_in("got")) == [1, 5] and not blog.hits("/2")
+
+
+def test_a_private_post_that_redirects_to_a_login_is_no_failure(blog):
+    blog.serve("/robots.txt", "User-agent: *\nDisallow: /manage")
+    blog.serve("/4", status=302, headers={"Location": "/manage/login"})
+    assert download(blog).code == 0
+
+
+def test_a_download_is_cancelled_in_the_middle_of_a_request(blog):
+    front = FakeFrontEnd()
+    blog.route("/dna/2/img/img.png", lambda _: (front.stopping.set(), blog.stopping.wait()))
+    with ThreadPoolExecutor(1) as thread, pytest.raises(RunStoppedError):
+        thread.submit(engine.download, Settings(blog=(blog.url,)), Path("got"), front).result(30)
+    assert list(posts_in("got")) == [1]
+
+
+def test_a_blog_that_keeps_failing_is_given_up(old_blog):
+    old_blog.serve("/robots.txt")
+    old_blog.serve("*", status=500)
+    run = download(old_blog)
+    assert run.code == 1 and "error 500" in run.stderr and len(old_blog.requests) < 12
 
 
 def test_fewer_posts_than_the_blog_counts(blog):

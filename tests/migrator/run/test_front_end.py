@@ -1,8 +1,6 @@
 """The engine runs under any front end, in any thread."""
 
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -13,30 +11,8 @@ from migrator.model import Login, Outcome
 from migrator.report.model import Commands
 from migrator.run.migrate import Request, migrate
 from tests.support.backups import Entry, write_backup
+from tests.support.front_end import FakeFrontEnd
 from tests.support.runs import items, report
-
-
-class FakeFrontEnd:
-    verbose = False
-
-    def __init__(self, login=None, agrees=True, cancel_after=None):
-        self.stopping = threading.Event()
-        self.told, self.questions = [], []
-        self._login, self._agrees, self._cancel_after = login, agrees, cancel_after
-
-    @contextmanager
-    def progress(self, label):
-        yield lambda done, total: done == self._cancel_after and self.stopping.set()
-
-    def tell(self, news, *, is_warning=False):
-        self.told.append(news)
-
-    def confirm(self, question):
-        self.questions.append(question)
-        return self._agrees
-
-    def login(self, user):
-        return self._login
 
 
 def migrate_in_a_thread(front, **settings):

@@ -89,7 +89,9 @@ def test_a_few_letters_that_a_first_run_would_forgive_do_not_reach_a_public_post
 
 def test_other_settings_convert_a_public_post_anew_but_hide_no_new_text(site):
     site.migrate([PUBLIC], *VOUCHED)
-    Path("tistory2wp.toml").write_text('replace_text = { "강가" = "바닷가" }\nremove_lines = ["비밀"]', "utf-8")
+    Path("tistory2wp.toml").write_text(
+        'replace_text = { "강가" = "바닷가" }\nremove_lines = ["비밀"]', "utf-8"
+    )
     site.migrate([PUBLIC], *OFFLINE)
     assert "바닷가" in site.first.content
     newer = replace(PUBLIC, body=f"{WALK}<p>비밀</p>")
@@ -118,7 +120,11 @@ def test_an_import_file_has_the_pages_title_too(old_blog):
     write_backup(secret)
     run_cli("migrate", "myblog-1-1-article1-9.zip", "--offline", "--site", "https://new.example")
     moved = move(old_blog, [secret], "--post", 1)
-    assert (moved.statuses, moved.items[1].findtext("title"), moved.slug(1)) == ({1: "publish"}, "walk", "walk")
+    assert (moved.statuses, moved.items[1].findtext("title"), moved.slug(1)) == (
+        {1: "publish"},
+        "walk",
+        "walk",
+    )
 
 
 @pytest.mark.parametrize("files", [{"img/a.png": picture(2)}, {**PICTURED.files, "file/b.pdf": b"%PDF"}])
@@ -139,7 +145,13 @@ def test_an_answer_about_a_zip_covers_its_unpacked_folder(old_blog):
 
 @pytest.mark.parametrize(("finding", "status"), [("readable", "publish"), ("edited", "draft")])
 def test_an_answer_of_the_first_release_counts_unless_the_title_may_differ(old_blog, finding, status):
-    answer = {"finding": finding, "slug": None, "thumbnail": None, "digest": "960e2fe4e34e5ac3", "blog_was_up": True}
+    answer = {
+        "finding": finding,
+        "slug": None,
+        "thumbnail": None,
+        "digest": "960e2fe4e34e5ac3",
+        "blog_was_up": True,
+    }
     Path("out").mkdir()
     with closing(sqlite3.connect("out/state.sqlite", isolation_level=None)) as db:
         db.executescript(f"{store.MIGRATIONS[0]} PRAGMA user_version = 1;")
@@ -207,10 +219,15 @@ def test_a_partial_move_names_what_its_links_lack(site):
 def test_a_fault_while_one_post_is_sent_fails_that_post_alone(site, monkeypatch):
     send = Sender.send
     monkeypatch.setattr(
-        Sender, "send", lambda self, post, copy: send(self, post, copy) if post.planned.post.number != 2 else 1 / 0
+        Sender,
+        "send",
+        lambda self, post, copy: send(self, post, copy) if post.planned.post.number != 2 else 1 / 0,
     )
     site.migrate([Entry(1), Entry(2), Entry(3)], *OFFLINE, code=1)
-    assert outcomes() == {1: "created", 2: "failed", 3: "created"} and "ZeroDivision" in notes(2)["SendingFailed"]
+    assert (
+        outcomes() == {1: "created", 2: "failed", 3: "created"}
+        and "ZeroDivision" in notes(2)["SendingFailed"]
+    )
 
 
 def test_a_list_that_the_receipts_contradict_stops_the_run(site):
@@ -268,4 +285,7 @@ def test_the_next_run_repairs_what_a_request_did_after_its_run(live, old_blog, a
     late[0]()
     assert (live.statuses(), live.counts()["comments"]) in ((["pending"], 1), (["publish"], 2))
     live.migrate(route, *asking)
-    assert (live.statuses(), [it["comment_content"] for it in live.everything()["comments"]]) == (["publish"], ["안녕"])
+    assert (live.statuses(), [it["comment_content"] for it in live.everything()["comments"]]) == (
+        ["publish"],
+        ["안녕"],
+    )

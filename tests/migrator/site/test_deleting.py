@@ -70,7 +70,9 @@ def test_undo_trashes_a_post(facts, is_trashed, takes_its_file):
         pytest.param([TOP, SUB], [], [TOP, SUB], id="unused"),
         pytest.param([TOP, SUB], [2], [SUB], id="the parent is used"),
         pytest.param([TOP, SUB], [3], [], id="the child is used"),
-        pytest.param([TOP, SiteTerm(4, Taxonomy.CATEGORY, "내 것", "mine", 2)], [], [], id="the user's child"),
+        pytest.param(
+            [TOP, SiteTerm(4, Taxonomy.CATEGORY, "내 것", "mine", 2)], [], [], id="the user's child"
+        ),
         pytest.param([SiteTerm(5, Taxonomy.TAG, "위", "top", 0)], [], [], id="a tag of that slug"),
     ],
 )
@@ -109,7 +111,9 @@ def test_a_run_deletes_a_second_upload(item, other, facts, is_deleted):
         pytest.param(copy_of(2, 11, marker={"status": UNFINISHED}), False, id="the only copy"),
         pytest.param(copy_of(1, 12, marker={"status": UNFINISHED}), False, id="has files"),
         pytest.param(copy_of(1, 11), False, id="finished"),
-        pytest.param(copy_of(1, 11, marker={"status": UNFINISHED, "migration": "x"}), False, id="another blog's"),
+        pytest.param(
+            copy_of(1, 11, marker={"status": UNFINISHED, "migration": "x"}), False, id="another blog's"
+        ),
         pytest.param(copy_of(1, 11, marker={"status": UNFINISHED}, is_edited=True), False, id="edited"),
         pytest.param(copy_of(1, 11, marker={"status": UNFINISHED}, status="trash"), False, id="in the trash"),
         pytest.param(foreign(11, UNFINISHED), False, id="only speaks of one"),
@@ -119,7 +123,9 @@ def test_a_run_deletes_a_spare_draft(draft, is_deleted):
     assert spare_drafts([draft], {"m"}, {1: 10}, [upload(20, 12)]) == [draft] * is_deleted
 
 
-@pytest.mark.parametrize(("post_id", "is_complete", "is_deleted"), [(10, False, 1), (10, True, 0), (11, False, 0)])
+@pytest.mark.parametrize(
+    ("post_id", "is_complete", "is_deleted"), [(10, False, 1), (10, True, 0), (11, False, 0)]
+)
 def test_a_run_deletes_a_placeholder(post_id, is_complete, is_deleted):
     comment = SiteComment(1, post_id, "1@tistory.invalid", is_complete)
     assert placeholders([comment], {10}) == [comment] * is_deleted

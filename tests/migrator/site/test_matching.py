@@ -27,10 +27,16 @@ FIRST = Post(1, "제목", WRITTEN)
         pytest.param("other", {}, {"date": LATER}, False, id="another name and time"),
         pytest.param("", {}, {"title": "딴것"}, True, id="the backup lost its name"),
         pytest.param("", {"blog": ""}, {"date": LATER}, False, id="only the title agrees"),
-        pytest.param("", {"blog": "", "written": LATER.isoformat()}, {}, False, id="only the site's date does"),
+        pytest.param(
+            "", {"blog": "", "written": LATER.isoformat()}, {}, False, id="only the site's date does"
+        ),
         pytest.param("", {"blog": "", "written": WRITTEN.isoformat()}, {"date": LATER}, True, id="redated"),
-        pytest.param("", {"blog": "", "details": details_of(FIRST)}, {"date": LATER}, True, id="redated, early"),
-        pytest.param("", {"blog": ""}, {"date": WRITTEN + timedelta(seconds=2)}, True, id="kept from its twin"),
+        pytest.param(
+            "", {"blog": "", "details": details_of(FIRST)}, {"date": LATER}, True, id="redated, early"
+        ),
+        pytest.param(
+            "", {"blog": ""}, {"date": WRITTEN + timedelta(seconds=2)}, True, id="kept from its twin"
+        ),
     ],
 )
 def test_a_post(blog, marker, on_site, is_copy):
@@ -80,7 +86,12 @@ def category(*path):
 ALGEBRA = Post(1, "제목", WRITTEN, category=("수학", "대수"))
 RENAMED = [
     SiteTerm(term_id, Taxonomy.CATEGORY, name, name, parent_id)
-    for term_id, name, parent_id in [(1, "Uncategorized", 0), (2, "Math", 0), (3, "Algebra", 2), (4, "기하", 2)]
+    for term_id, name, parent_id in [
+        (1, "Uncategorized", 0),
+        (2, "Math", 0),
+        (3, "Algebra", 2),
+        (4, "기하", 2),
+    ]
 ]
 RECORDED = {"assigned": {category("수학", "대수").label: 3}}
 

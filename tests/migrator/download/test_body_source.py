@@ -1,6 +1,6 @@
 import pytest
 
-from migrator.download.markup import body_of, with_files
+from migrator.download.body_source import body_of, with_files
 
 BOX, BAR = '<div class="tt_article_useless_p_margin contents_style">', '<div class="container_postbtn"></div>'
 ADS = '<!-- System - START --><div class="revenue_unit_wrap"><div>반응형</div></div><!-- System - END -->'

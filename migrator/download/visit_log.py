@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
-from migrator.backup.layout import DOWNLOAD_JOURNAL
+from migrator.backup.layout import VISIT_LOG
 from migrator.disk import write_text
 
 _LIFETIME = timedelta(days=1)
@@ -41,11 +41,11 @@ class Visit:
         return 0 <= datetime.now(UTC).timestamp() - self.time < _LIFETIME.total_seconds()
 
 
-class Journal:
+class VisitLog:
     """A line of JSON for each visit. The file also marks the folder as one that `download` may write in."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / DOWNLOAD_JOURNAL
+        self._path = folder / VISIT_LOG
         self.visits: dict[int, Visit] = {}
         lines = self._path.read_bytes().splitlines() if self._path.exists() else []
         for line in lines:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from migrator.oldblog.content import soup_of
 from processors.dom import urls
 
-TakeFile = Callable[[str, bool, str], str | None]
+NewAddress = Callable[[str, bool, str], str | None]
 """From an address, whether it is shown or only linked, and any name that it has, to a new address."""
 
 _TOKEN = re.compile(
@@ -40,7 +40,7 @@ def body_of(page: str) -> str | None:
     return page[box.end() : candidates[0]].strip() if candidates else None
 
 
-def with_files(body: str, take: TakeFile) -> str:
+def with_files(body: str, take: NewAddress) -> str:
     def rewrite(token: re.Match[str]) -> str:
         name = (token["name"] or "").lower()
         tag = soup_of(token[0]).find(name) if name in _ADDRESS_ATTRIBUTES and not token["end"] else None

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from migrator.backup.containers import is_litter
-from migrator.backup.layout import DOWNLOAD_JOURNAL
+from migrator.backup.layout import VISIT_LOG
 from migrator.errors import UserError
 from migrator.i18n import _
 
@@ -17,6 +17,6 @@ def require_own_folder(folder: Path, out: Path) -> None:
         message = _("{out}, the folder for results, lies within {folder}; give --into a folder of its own.")
         raise UserError(message.format(out=out, folder=folder))
     is_used = folder.is_file() or any(not is_litter(path.name) for path in folder.glob("*"))
-    if is_used and not (folder / DOWNLOAD_JOURNAL).is_file():
+    if is_used and not (folder / VISIT_LOG).is_file():
         message = _("{folder} already holds something else; give --into a new or empty folder.")
         raise UserError(message.format(folder=folder))

@@ -1,0 +1,27 @@
+"""A front end for calling the engine directly."""
+
+import threading
+from contextlib import contextmanager
+
+
+class FakeFrontEnd:
+    verbose = False
+
+    def __init__(self, login=None, agrees=True, cancel_after=None):
+        self.stopping = threading.Event()
+        self.told, self.questions = [], []
+        self._login, self._agrees, self._cancel_after = login, agrees, cancel_after
+
+    @contextmanager
+    def progress(self, label):
+        yield lambda done, total: done == self._cancel_after and self.stopping.set()
+
+    def tell(self, news, *, is_warning=False):
+        self.told.append(news)
+
+    def confirm(self, question):
+        self.questions.append(question)
+        return self._agrees
+
+    def login(self, user):
+        return self._login
