@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -54,7 +55,12 @@ def retry_after(headers: Mapping[str, str], otherwise: float = 0.0) -> float:
     """The seconds that a server asks us to wait, whether it gives a number or a date."""
     value = headers.get("Retry-After", "").strip()
     try:
-        wait = float(value) if value.isdecimal() else parsedate_to_datetime(value).timestamp() - time.time()
-    except (ValueError, OverflowError, OSError):
+        wait = float(value) if value.isdecimal() else _timestamp(value) - time.time()
+    except (ValueError, OverflowError):
         return otherwise
     return min(max(wait, 0.0), _LONGEST_BAR_SECONDS)
+
+
+def _timestamp(text: str) -> float:
+    date = parsedate_to_datetime(text)
+    return date.replace(tzinfo=date.tzinfo or UTC).timestamp()  # a date in HTTP is never local time
