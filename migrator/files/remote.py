@@ -17,6 +17,7 @@ import filetype
 
 from migrator import log
 from migrator.config.settings import RemotePictures
+from migrator.disk import discard, move
 from migrator.files.kakao import is_kakao_file
 from migrator.files.thumbs import original_of
 from migrator.model import MAX_FILE_BYTES, SourceFile
@@ -107,12 +108,12 @@ class RemoteFiles:
                 return TOO_LARGE(url=_unsigned(address))
             if not _is_expected(partial, name, is_media):
                 return NOT_THE_FILE(url=_unsigned(address))
-            partial.replace(self._path(key))
+            move(partial, self._path(key))
         except FetchError as error:
             log.warning("remote_file_failed", error, url=_unsigned(address), errorType=error.kind.name)
             return error.about(_unsigned(address)).note
         finally:
-            partial.unlink(missing_ok=True)
+            discard(partial)
         row = (key, name, datetime.now(UTC).isoformat(timespec="seconds"))
         self._db.execute("INSERT OR REPLACE INTO remote_files VALUES (?, ?, ?)", row)
         return None

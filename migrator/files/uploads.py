@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from migrator.disk import write_source
+from migrator.disk import remove, write_source
 from migrator.files.naming import FOLDER, hash_of, upload_address, upload_path
 from migrator.model import MediaFile
 
@@ -31,6 +31,6 @@ class Uploads:
         """Only files that an earlier run named; whatever the user put here stays."""
         for path in list(self.folder.glob(f"{FOLDER}/?/*")):
             if hash_of(path.name) and path.name not in self._saved:
-                path.unlink()
+                remove(path)
                 with suppress(OSError):  # it still holds other files
                     path.parent.rmdir()
