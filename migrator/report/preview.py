@@ -17,6 +17,8 @@ from processors.ports import FileAddress
 
 _STYLE_SHEETS = ("page.css", "post.css")
 _UPLOADED = re.compile(rf'"https?://[^"]*/{FOLDER}/[0-9a-f]/')
+# WordPress makes this setting a class only when it shows the post.
+_JUSTIFIED = re.compile(r'("justifyContent":"(\w+)"[^>]*-->\s*<div class=")')
 _PAGE_NAME = re.compile(r"\d+\.html(?:\.part)?")
 
 
@@ -59,6 +61,7 @@ class Preview:
             if file.name not in self._file_names:
                 self._store(file, on_disk(file))
         panes = {} if post.number == GUESTBOOK_NUMBER else {"original": inert(original, local)}
+        result = _JUSTIFIED.sub(r"\1is-content-justification-\2 ", result)
         panes["result"] = inert(_UPLOADED.sub(r'"files/', result), local) + _thread(comments)
         self.add_page(post, panes)
 

@@ -127,6 +127,13 @@ def test_a_footnote_link_stays_in_its_frame(page):
     assert frame(page, "result").locator(":target").inner_text() == "각주"
 
 
+def test_a_centred_button_is_centred(page):
+    buttons = '<!-- wp:buttons {"layout":{"type":"flex","justifyContent":"center"}} -->\n<div class="wp-block-buttons">'
+    page.goto(write(result=f'{buttons}<a class="wp-block-button__link">사기</a></div>'))
+    button, body = (frame(page, "result").locator(name).bounding_box() for name in ("a", "body"))
+    assert button["x"] + button["width"] / 2 == pytest.approx(body["x"] + body["width"] / 2, abs=1)
+
+
 def test_a_phone_shows_one_side_at_a_time(page):
     page.set_viewport_size(PHONE)
     page.goto(write("<p>전</p>", "<p>후</p>", post=PostReport(7, "제목" * 80, Outcome.WRITTEN)))

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from tests.support.backups import Entry, figure
+from tests.support.backups import Entry, figure, write_backup
 from tests.support.old_blog import comment
 from tests.support.old_blog_runs import move
-from tests.support.runs import report
+from tests.support.runs import migrate, report
 
 
 def test_the_terminal_the_page_and_the_json_count_alike(old_blog, page):
@@ -26,3 +26,13 @@ def test_the_terminal_the_page_and_the_json_count_alike(old_blog, page):
     assert page.inner_text("#found") == "Posts found: 2, and the guestbook"
     page.get_by_role("link", name="The guestbook becomes a page").click()
     assert page.frame_locator("iframe").locator(".comments p").inner_text() == "다녀갑니다"
+
+
+def test_the_page_counts_each_rules_hits_and_suggests_lines(page):
+    Path("tistory2wp.toml").write_text('remove_lines = ["광고", "<b>없음</b>"]', "utf-8")
+    migrate(
+        write_backup(*(Entry(n, f"<p>광고</p><p>{n}번 본문</p><p>공감 부탁드려요</p>") for n in (1, 2, 3)))
+    )
+    page.goto(Path("out/report.html").resolve().as_uri())
+    rows = page.locator("#rules tr:has(td)").all_inner_texts()
+    assert rows == ["remove_lines\t광고\t3", "remove_lines\t<b>없음</b>\t0", "공감 부탁드려요\t3"]
