@@ -44,11 +44,14 @@ def extract_code(document: Document) -> None:
     for node in list(root.iter("pre", "xmp", "listing", "textarea", "script", "div", "code")):
         if _is_code(node) and is_within(node, root):
             remove_hidden_within(document, node)
-            _replace_with_code(document, node, [highlighters.below_toolbar(node, _language(node))])
+            code = highlighters.below_toolbar(node, _language(node))
+            highlighters.remove_furniture(code)
+            _replace_with_code(document, node, [code])
 
 
 def _convert_frame(document: Document, frame: Element) -> None:
     """Words beside the code, such as a file's name, stay around it."""
+    highlighters.remove_furniture(frame)
     parts = highlighters.frame_parts(frame)
     if _count_letters(frame) <= sum(map(_count_letters, parts)):
         _replace_with_code(document, frame, parts)
@@ -118,7 +121,6 @@ def language_class(language: str) -> str:
 
 def _code_text(node: Element) -> str:
     """The lines that a browser shows."""
-    highlighters.remove_furniture(node)
     for each in list(node.iterdescendants("style", "script")):
         reduce_to_text(each)
     for line_break in node.iter("br"):

@@ -18,12 +18,15 @@ from processors.dom.tree import append_text
 MAX_DEPTH = 2000
 
 _BODY = "<!DOCTYPE html><body>"
-_VOID_TAG = re.compile(r"<((?:br|img|hr|col|input|meta|link|source|embed|param|wbr)(?: [^>]*)?)>")
+_VOID_TAG = re.compile(rb"<((?:br|img|hr|col|input|meta|link|source|embed|param|wbr)(?: [^>]*)?)>")
 # What would be well-formed XML and yet mean something else there.
-_UNLIKE_XML = re.compile(r"<(?:script|style|xmp|iframe|noembed|noframes|plaintext)\b[^>]*>(?!</[a-z]+>)")
-_RESPELLED_FOR_XML = {"&nbsp;": "\xa0", "\n": "&#10;", "\t": "&#9;", "\r": "&#13;"}
+_UNLIKE_XML = re.compile(
+    rb"<(?:script|style|xmp|iframe|noembed|noframes|plaintext|template)\b[^>]*>(?!</[a-z]+>)"
+)
+_RESPELLED_FOR_XML = {b"&nbsp;": "\xa0".encode(), b"\n": b"&#10;", b"\t": b"&#9;", b"\r": b"&#13;"}
 _XML_NAME = re.compile(r"(?!xmlns)[A-Za-z_][\w.-]*", re.A)
 _TAG = re.compile(r"<(/?)([a-z][^\s/<>]*)", re.I)
+_CONTROL_BYTES = bytes(code for code in range(128) if not xml_safe(chr(code)))
 _MANY_TAGS = 10_000
 
 
@@ -62,7 +65,8 @@ def _suspect_lengths(markup: str) -> list[int]:
 
 
 def _parse(markup: str, max_depth: int) -> Element:
-    page = LexborHTMLParser(markup.encode(errors="ignore"), options=LexborDocumentOptions.WO_EVENTS).root
+    data = markup.encode(errors="ignore").translate(None, _CONTROL_BYTES)  # much quicker than `xml_safe`
+    page = LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS).root
     assert page is not None  # HTML5 makes one for any input
     root = _copy_through_xml(page)
     return _copy_by_nodes(page, max_depth) if root is None else root
@@ -73,14 +77,14 @@ def _copy_through_xml(page: LexborNode) -> Element | None:
 
     The XML parser refuses control characters, odd names and more than 256 levels, so those go the long way.
     """
-    markup = page.html or ""
-    if " xml" in markup or "<template" in markup or _UNLIKE_XML.search(markup):
+    markup = (page.html or "").encode()
+    if b" xml" in markup or _UNLIKE_XML.search(markup):
         return None
     for spelling, in_xml in _RESPELLED_FOR_XML.items():
         markup = markup.replace(spelling, in_xml)
     parser = etree.XMLParser(remove_comments=True, remove_pis=True, collect_ids=False)
     with suppress(etree.XMLSyntaxError):
-        return etree.fromstring(_VOID_TAG.sub(r"<\1/>", markup).encode(), parser)
+        return etree.fromstring(_VOID_TAG.sub(rb"<\1/>", markup), parser)
     return None
 
 

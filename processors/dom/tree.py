@@ -40,7 +40,8 @@ def set_role(node: Element, role: Role) -> None:
 
 
 def append_text(node: Element, text: str | None) -> None:
-    _add_text(node, next(reversed(node), None), text)
+    if text:
+        _add_text(node, next(reversed(node), None), text)
 
 
 def move_content(source: Element, target: Element) -> Element:

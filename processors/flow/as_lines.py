@@ -6,15 +6,21 @@ from processors.dom.query import HEADINGS, LISTS, Element, role_of, text_of
 from processors.dom.tree import copy_attributes, make, move_content
 from processors.marks import FILE, Role
 
+_EMPTY_LINES = (Role.BLANK, Role.GAP)
+
 
 def is_empty_line(block: Element) -> bool:
-    return role_of(block) in (Role.BLANK, Role.GAP)
+    return role_of(block) in _EMPTY_LINES
 
 
 def trimmed(blocks: list[Element]) -> list[Element]:
     """Without the empty lines at either end."""
-    filled = [index for index, block in enumerate(blocks) if not is_empty_line(block)]
-    return blocks[filled[0] : filled[-1] + 1] if filled else []
+    start, end = 0, len(blocks)
+    while start < end and is_empty_line(blocks[start]):
+        start += 1
+    while start < end and is_empty_line(blocks[end - 1]):
+        end -= 1
+    return blocks[start:end]
 
 
 def fill_with_lines(target: Element, blocks: list[Element]) -> Element:

@@ -63,9 +63,11 @@ class _Flattener:
             lines.add_picture(node, outer)
         elif tag not in BLOCK_TAGS:
             before, after = gaps_around(str(tag), node.get("style", ""), parent_css)
-            lines.keep_apart(before, outer)
+            if before:
+                lines.keep_apart(before, outer)
             self._read_content(node, look_inside(node, outer), lines)
-            lines.keep_apart(after, outer)
+            if after:
+                lines.keep_apart(after, outer)
         elif (blocks := self._convert(node, look := look_inside(node, outer))) is not None:
             lines.add_blocks(blocks)
             if tag in ("table", *LIST_TAGS) and (anchor := self._anchor(node)):

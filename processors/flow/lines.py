@@ -17,6 +17,7 @@ _SPACES = re.compile(r"[\t\r\n][ \t\r\n]*| [ \t\r\n]+")
 # The editor makes every space of pasted text a no-break one, and such a line cannot wrap on a phone.
 _HARD_SPACE_BETWEEN_WORDS = re.compile(r"\xa0(?<=\S.)(?=\S)")
 _DELIBERATE_HARD_SPACES = 2
+_KEEPS_LINES = frozenset(("pre", "pre-wrap", "pre-line", "break-spaces"))
 _NESTING = ("strong", "em", "u", "s", "code", "kbd", "sub", "sup")
 _ORDINARY_SIZES = (14.5, 17.5)  # other sites' body text
 
@@ -39,10 +40,13 @@ class Lines:
         self._follows_space = True
 
     def add_text(self, text: str, look: Look) -> None:
+        keeps_lines = look.white_space in _KEEPS_LINES
+        if self._follows_space and not keeps_lines and not text.strip(" \t\r\n"):
+            return  # only for speed: much of a post's text is the line breaks between its tags
         if text.count("\xa0") > _DELIBERATE_HARD_SPACES:
             text = _HARD_SPACE_BETWEEN_WORDS.sub(" ", text)
-        if not look.white_space.startswith(("pre", "break")):
-            self._add_run(_SPACES.sub(" ", text), look)
+        if not keeps_lines:
+            self._add_run(_SPACES.sub(" ", text) if _is_loosely_spaced(text) else text, look)
             return
         for index, line in enumerate(text.replace("\r", "").split("\n")):
             if index:
@@ -65,7 +69,7 @@ class Lines:
         """Adds a space or a line break, unless the line has one there already."""
         if gap == LINE_BREAK and self._runs:
             self.add_break()
-        elif gap:
+        else:
             self._add_run(" ", look)
 
     def add_blocks(self, blocks: list[Element]) -> None:
@@ -96,9 +100,9 @@ class Lines:
             self._blocks.append(make("p", role=Role.GAP if self._follows_break else Role.BLANK))
             return
         block = self._block_for(runs[-1][1])
-        for name in dict.fromkeys(self._anchors):
-            etree.SubElement(block, "a", id=name)
-        self._anchors = []
+        if self._anchors:
+            block.extend(make("a", id=name) for name in dict.fromkeys(self._anchors))
+            self._anchors = []
         _write(runs, block)
 
     def _block_for(self, look: Look) -> Element:
@@ -116,6 +120,10 @@ class Lines:
         return block
 
 
+def _is_loosely_spaced(text: str) -> bool:
+    return "  " in text or "\n" in text or "\t" in text or "\r" in text
+
+
 def _trimmed(runs: list[_Run]) -> list[_Run]:
     """Space at the end of a line shows nothing. At its start it is an indent, and needs no format."""
     runs = [run for run in runs if run[0] != ""]
@@ -131,6 +139,9 @@ def _trimmed(runs: list[_Run]) -> list[_Run]:
 
 def _write(runs: list[_Run], block: Element) -> None:
     """Neighbouring runs share the elements that they have in common."""
+    if len(runs) == 1 and isinstance(text := runs[0][0], str) and not _wrappers(runs[0][1]):
+        append_text(block, text)  # only for speed: most lines are plain
+        return
     opened: tuple[_Wrapper, ...] = ()
     parents = [block]
     for wrappers, alike in groupby(runs, lambda run: _wrappers(run[1])):

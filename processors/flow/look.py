@@ -77,7 +77,7 @@ Flatten = Callable[[Element, Look], list[Element]]
 
 
 def look_inside(node: Element, outer: Look) -> Look:
-    attributes = tuple(item for item in node.items() if item[0] in _LOOK_ATTRIBUTES)
+    attributes = tuple([item for item in node.items() if item[0] in _LOOK_ATTRIBUTES])
     look = _look_inside(str(node.tag), attributes, outer)
     return _linked(node, look) if node.tag == "a" and (node.get("href") or node.get(FILE)) else look
 

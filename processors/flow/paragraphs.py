@@ -45,7 +45,7 @@ def _paragraphs(blocks: list[Element], joins: bool) -> list[Element]:
 
 
 def _continues(paragraph: Element, line: Element) -> bool:
-    is_alike = all(paragraph.get(name) == line.get(name) for name in (ALIGN, "style"))
+    is_alike = paragraph.get(ALIGN) == line.get(ALIGN) and paragraph.get("style") == line.get("style")
     return paragraph.tag == line.tag == "p" and is_alike and not line.get("id")
 
 
