@@ -1,14 +1,15 @@
-"""Which files `redirects/` holds."""
+"""Which files `redirects/` holds beside the plugin."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from migrator.disk import write_text
+from migrator.disk import remove, write_text
 from migrator.model import PlannedPost
 from migrator.redirects.notice import moved_notice
-from migrator.redirects.old_addresses import OldAddress, old_addresses
+from migrator.redirects.old_addresses import OldAddress, old_addresses, old_list_addresses
+from migrator.redirects.old_lists import OldList
 from migrator.redirects.rules import apache_rules, nginx_map, redirection_csv
 
 _FORMATS = {"redirection.csv": redirection_csv, "apache.htaccess": apache_rules, "nginx.conf": nginx_map}
@@ -16,11 +17,15 @@ _ENTRY_PERMALINKS = "entry-permalinks"
 _NOTICE = "moved-notice.html"
 
 
-def write_redirects(
-    folder: Path, posts: Sequence[tuple[PlannedPost, str]], blogs: tuple[str, ...], site: str
+def write_rule_files(
+    folder: Path,
+    posts: Sequence[tuple[PlannedPost, str]],
+    lists: Sequence[OldList],
+    blogs: tuple[str, ...],
+    site: str,
 ) -> None:
     """`posts` are the public ones, each with its new address. Files that no longer apply are removed."""
-    addresses = old_addresses(posts)
+    addresses = [*old_addresses(posts), *old_list_addresses(lists, site)]
     _write_rules(folder, addresses)
 
     # Under the permalink setting `/entry/%postname%` these paths are new addresses too, and would loop.
@@ -31,11 +36,10 @@ def write_redirects(
     if posts and any((urlsplit(blog).hostname or "").endswith(".tistory.com") for blog in blogs):
         write_text(folder / _NOTICE, moved_notice(posts, site))
     else:
-        (folder / _NOTICE).unlink(missing_ok=True)
+        remove(folder / _NOTICE)
 
-    for perhaps_empty in (folder / _ENTRY_PERMALINKS, folder):
-        with suppress(OSError):
-            perhaps_empty.rmdir()
+    with suppress(OSError):  # it is not empty
+        (folder / _ENTRY_PERMALINKS).rmdir()
 
 
 def _write_rules(folder: Path, addresses: Sequence[OldAddress]) -> None:
@@ -44,4 +48,4 @@ def _write_rules(folder: Path, addresses: Sequence[OldAddress]) -> None:
             folder.mkdir(parents=True, exist_ok=True)
             write_text(folder / name, write(addresses))
         else:
-            (folder / name).unlink(missing_ok=True)
+            remove(folder / name)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from migrator.model import GUESTBOOK_NUMBER, PlannedPost, PostType
+from migrator.redirects.old_lists import OldList
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,17 @@ def old_addresses(posts: Sequence[tuple[PlannedPost, str]]) -> list[OldAddress]:
             if path != f"/{planned.slug}":
                 targets.setdefault(path, escaped(address))
     return [OldAddress(path, target) for path, target in targets.items()]
+
+
+def old_list_addresses(lists: Sequence[OldList], site: str) -> list[OldAddress]:
+    """A path that is also a new one is left to WordPress, for the same reason."""
+    taken = {old.usual_new_path.casefold() for old in lists}
+    return [
+        OldAddress(path, escaped(old.new_address(site)))
+        for old in lists
+        for path in (old.path, f"/m{old.path}")
+        if path.casefold() not in taken
+    ]
 
 
 def escaped(address: str) -> str:

@@ -26,7 +26,8 @@ def serves_file(site: Site, url: str) -> bool:
 
 
 def leads_to(site: Site, path: str, link: str) -> bool:
-    reply = _follow(site, site.url + quote(path))
+    """`path` is at the root of the domain, as it was on Tistory, even if the site is in a folder."""
+    reply = _follow(site, urljoin(site.url, quote(path)))
     return bool(reply and reply.status_code == 200 and _place(reply.url) == _place(link))
 
 

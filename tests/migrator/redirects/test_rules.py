@@ -17,8 +17,10 @@ from migrator.model import (
     Status,
     Visibility,
 )
-from migrator.redirects.folder import write_redirects
+from migrator.plan.terms import plan_terms
+from migrator.redirects.folder import write_rule_files
 from migrator.redirects.old_addresses import old_paths
+from migrator.redirects.old_lists import old_lists
 from tests.support.browser import PHONE
 from tests.support.servers import apache, nginx
 
@@ -28,8 +30,8 @@ BLOGS = ("https://myblog.tistory.com",)
 in_both_servers = pytest.mark.parametrize("server", [apache, nginx])
 
 
-def moved(number, old_slug, slug, kind=PostType.POST, site=SITE):
-    post = Post(number, "제목", datetime(2021, 3, 4, tzinfo=KOREAN_TIME), kind)
+def moved(number, old_slug, slug, kind=PostType.POST, site=SITE, **terms):
+    post = Post(number, "제목", datetime(2021, 3, 4, tzinfo=KOREAN_TIME), kind, **terms)
     field = "name" if kind is PostType.POST else "pagename"
     return PlannedPost(
         post, slug, Status.PUBLISH, Answer(Visibility.PUBLIC, old_slug)
@@ -47,6 +49,12 @@ POSTS = [
 ]
 
 
+def write(posts, blogs=BLOGS, site=SITE):
+    written = [planned.post for planned, _address in posts]
+    lists = old_lists(zip(written, written, strict=True), plan_terms(written, ()))
+    write_rule_files(FOLDER, posts, lists, blogs, site)
+
+
 def location(url):
     reply = requests.get(url, allow_redirects=False, timeout=30)
     assert reply.status_code in (200, 301, 404)
@@ -62,7 +70,7 @@ def test_every_spelling_of_a_post_is_listed():
 
 @in_both_servers
 def test_each_old_path_leads_to_its_post_and_no_other_path_does(server):
-    write_redirects(FOLDER, POSTS, BLOGS, SITE)
+    write(POSTS)
     with server(FOLDER) as url:
         for planned, address in POSTS:
             for path in old_paths(planned):
@@ -80,9 +88,23 @@ def test_each_old_path_leads_to_its_post_and_no_other_path_does(server):
 
 
 @in_both_servers
+def test_categories_and_tags_are_led_on_unless_their_address_is_still_in_use(server):
+    write([moved(1, None, "글", category=("여행", "국내 여행"), tags=("C#", "Java"))])
+    expected = {
+        "/category/여행/국내 여행": f"{SITE}/?category_name={quote('국내-여행').lower()}",
+        "/m/category/여행": f"{SITE}/?category_name={quote('여행').lower()}",
+        "/tag/C#": f"{SITE}/?tag=c-sharp",
+        "/category/여행": None,
+        "/tag/Java": None,
+    }
+    with server(FOLDER) as url:
+        assert {path: location(url + quote(path)) for path in expected} == expected
+
+
+@in_both_servers
 def test_thousands_of_posts_load(server):
     posts = [moved(number, f"긴-제목의-{number}번째-글", f"글-{number}") for number in range(1, 2001)]
-    write_redirects(FOLDER, posts, BLOGS, SITE)
+    write(posts)
     with server(FOLDER) as url:
         assert location(f"{url}/m/2000") == posts[-1][1]
 
@@ -114,7 +136,7 @@ def test_in_front_of_wordpress_no_address_loops(server, permalinks, subfolder, w
         wordpress.rest(
             "POST", f"{planned.post.type}s", slug=planned.slug, title="글", content=text, status="publish"
         )
-    write_redirects(FOLDER, posts, BLOGS, wordpress.url)
+    write(posts, site=wordpress.url)
 
     def visit(front, path):
         for _ in range(5):
@@ -133,7 +155,7 @@ def test_in_front_of_wordpress_no_address_loops(server, permalinks, subfolder, w
 
 
 def test_the_csv_has_a_plain_row_for_each_path():
-    write_redirects(FOLDER, POSTS, BLOGS, SITE)
+    write(POSTS)
     header, *rows = csv.reader((FOLDER / "redirection.csv").read_text(encoding="ascii").splitlines())
     assert header == ["source", "target", "regex", "code"]
     expected = [[path, address, "0", "301"] for planned, address in POSTS for path in old_paths(planned)]
@@ -141,12 +163,12 @@ def test_the_csv_has_a_plain_row_for_each_path():
 
 
 def test_files_that_no_longer_apply_are_removed():
-    write_redirects(FOLDER, [moved(1, "글", "글")], BLOGS, SITE)
+    write([moved(1, "글", "글")])
     assert {"moved-notice.html", "entry-permalinks"} < {path.name for path in FOLDER.iterdir()}
-    write_redirects(FOLDER, [moved(1, None, "글")], ("https://own.example",), SITE)
+    write([moved(1, None, "글")], ("https://own.example",))
     assert {path.name for path in FOLDER.iterdir()} == {"redirection.csv", "apache.htaccess", "nginx.conf"}
-    write_redirects(FOLDER, [], BLOGS, SITE)
-    assert not FOLDER.exists()
+    write([])
+    assert not any(FOLDER.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -160,7 +182,7 @@ def test_files_that_no_longer_apply_are_removed():
     ],
 )
 def test_the_notice_links_to_the_new_address_and_does_not_redirect(path, entry, address, page, web):
-    write_redirects(FOLDER, POSTS, BLOGS, SITE)
+    write(POSTS)
     notice = (FOLDER / "moved-notice.html").read_text(encoding="utf-8")
     web.serve(
         "*",
