@@ -27,6 +27,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.extract
 	$(BIN)/python -m benchmarks.delivery
+	$(BIN)/python -m benchmarks.shrinking
 
 translations: $(READY)
 	$(BIN)/python -m tools.translations

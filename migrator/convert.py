@@ -8,10 +8,13 @@ from dataclasses import dataclass, replace
 from lxml import etree
 
 from migrator import log
-from migrator.config.settings import FailedBookmarks, Formulas, Settings
+from migrator.config.settings import FailedBookmarks, FeaturedImages, Formulas, Settings
 from migrator.errors import PostError, UserError
+from migrator.files.cover import choose_cover
+from migrator.files.finder import FileFinder
 from migrator.files.naming import upload_address
-from migrator.files.post_files import FileFinder, PostFiles
+from migrator.files.post_files import PostFiles
+from migrator.files.titles import titled
 from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost, Status
 from migrator.oldblog.answers import Answers
 from migrator.text import as_html
@@ -102,6 +105,7 @@ class Converter:
     fetch_metadata: FetchMetadata | None
     options: ChainOptions
     fetch_gist: FetchGist | None = None
+    featured_images: FeaturedImages = FeaturedImages.AUTO
 
     def convert(self, planned: PlannedPost, watch: Watch | None = None) -> ConvertedPost:
         """One post fails alone, with PostError, unless the trouble is this computer's disk or the run's.
@@ -129,6 +133,9 @@ class Converter:
             planned = _as_empty(planned)
         in_content = dict(files.by_address)
         cover, cover_notes = self._cover(number, document, files)
+        by_name = titled(files.by_address.values(), planned)
+        in_content = {address: by_name[file.name] for address, file in in_content.items()}
+        cover = cover and by_name[cover.name]
         notes = (
             *backup.notes(number),
             *planned.answer.notes,
@@ -164,11 +171,12 @@ class Converter:
         self, number: int, document: Document, files: PostFiles
     ) -> tuple[MediaFile | None, tuple[Note, ...]]:
         by_name = {file.name: file for file in files.by_address.values()}
-        first = next((by_name[name] for name in document.pictures if by_name[name].is_picture), None)
-        if not (thumbnail := self.answers.thumbnail(number)):
-            return first, ()
-        chosen = files.find(thumbnail.backup_path or thumbnail.url, embedded=True, cover=True)
-        return (chosen, ()) if chosen and chosen.is_picture else (first, (THUMBNAIL_NOT_COPIED(),))
+        pictures = [by_name[name] for name in document.pictures if by_name[name].is_picture]
+        shown = self.featured_images is not FeaturedImages.NONE and self.answers.thumbnail(number)
+        file = files.find(shown.backup_path or shown.url, embedded=True, cover=True) if shown else None
+        thumbnail = file if file and file.is_picture else None
+        notes = (THUMBNAIL_NOT_COPIED(),) if shown and not thumbnail else ()
+        return choose_cover(self.featured_images, thumbnail, pictures), notes
 
 
 def _as_empty(planned: PlannedPost) -> PlannedPost:

@@ -14,8 +14,9 @@ from migrator.choices import Choices
 from migrator.config.settings import Bookmarks, Settings
 from migrator.config.typed_addresses import tistory_name
 from migrator.convert import Converter, chain_options
-from migrator.files.post_files import FileFinder
+from migrator.files.finder import FileFinder
 from migrator.files.remote import RemoteFiles
+from migrator.files.shrinking import CACHE, Shrinker
 from migrator.model import GUESTBOOK_NUMBER, Post, PostType
 from migrator.oldblog.answers import Answers
 from migrator.workspace import Workspace
@@ -73,7 +74,8 @@ class Inputs:
 
     def converter(self, addresses: AddressMap) -> Converter:
         fetch = self.metadata.fetch if self.metadata else None
-        return Converter(self.finder, self.answers, addresses, fetch, chain_options(self.settings))
+        options, covers = chain_options(self.settings), self.settings.featured_images
+        return Converter(self.finder, self.answers, addresses, fetch, options, featured_images=covers)
 
 
 def with_blog_addresses(settings: Settings, backup: Backup) -> Settings:
@@ -107,6 +109,9 @@ def open_inputs(
         if settings.bookmarks is Bookmarks.FETCH:
             metadata = Unfurler(workspace.db, client, settings, refresh=refresh)
     remote = RemoteFiles(workspace.db, workspace.folder / "cache", client, settings.remote_pictures)
-    finder = FileFinder(backup, remote, strip_location=settings.strip_location)
+    shrinker = (
+        Shrinker(workspace.folder / CACHE, settings.max_picture_width) if settings.shrink_pictures else None
+    )
+    finder = FileFinder(backup, remote, shrinker, strip_location=settings.strip_location)
     with metadata or nullcontext():
         yield Inputs(backup, settings, blog, choices, answers, finder, client, metadata)

@@ -62,6 +62,9 @@ MediaUrl = Annotated[
 StripLocation = Annotated[
     bool | None, Option("--strip-location", help=N_("Remove GPS coordinates from photos."))
 ]
+ShrinkPictures = Annotated[
+    bool | None, Option("--shrink-pictures", help=N_("Make pictures narrower and lighter, without location."))
+]
 Force = Annotated[bool, Option("--force", help=N_("Overwrite posts that were edited on WordPress since."))]
 
 
@@ -81,6 +84,7 @@ def migrate(
     remote_pictures: options.Remote = None,
     media_url: MediaUrl = None,
     strip_location: StripLocation = None,
+    shrink_pictures: ShrinkPictures = None,
     refresh: options.Refresh = False,
     force: Force = False,
     workers: options.Workers = None,

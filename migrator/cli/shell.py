@@ -35,6 +35,7 @@ def command_line(name: str, settings: Settings, config: Path | None) -> str:
         words += _flags("allow_host", settings.allow_hosts) if "allow_hosts" in changed else ()
         words += ["--offline" if settings.offline else "--online"] if "offline" in changed else ()
         words += ["--strip-location"] if "strip_location" in changed else ()
+        words += ["--shrink-pictures"] if "shrink_pictures" in changed else ()
     words += _flags("config", config)
     return " ".join([program(), *map(shell_word, words)])
 

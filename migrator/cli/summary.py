@@ -15,6 +15,7 @@ from migrator.wording import listed, size
 
 _STATUSES = {Status.PUBLISH: N_("public"), Status.PRIVATE: N_("private"), Status.DRAFT: N_("draft")}
 _NUMBERS_SHOWN = 8
+_ABOUT_SPACE = ("SpaceNeeded", "ShrinkingWouldSave")
 
 
 def status_name(status: str | None) -> str:
@@ -41,6 +42,9 @@ def show_result(report: RunReport, *, verbose: bool) -> None:
             outcomes=outcomes_text(report.totals) or 0, files=report.files, size=size(report.file_bytes)
         )
     )
+    for note in report.notes:
+        if note.kind.name in _ABOUT_SPACE:
+            say(note_text(note))
     if report.totals.to_review:
         say(_("Posts that need a look: {count}.").format(count=report.totals.to_review))
     if report.still_on_kakao:
@@ -147,6 +151,6 @@ def _last_steps(report: RunReport, settings: Settings, config: Path | None, fold
         ).format(command=command_line("publish", settings, config))
     if (folder / "redirects").is_dir():
         yield _(
-            "To lead readers from the old addresses, use the files in {path}: the rules if the blog had its "
-            "own domain, the notice if it was on tistory.com."
+            "To lead readers from the old addresses, use the files in {path}. If the blog had its own "
+            "domain, upload tistory-redirects.zip under Plugins; if it was on tistory.com, use the notice."
         ).format(path=folder / "redirects")

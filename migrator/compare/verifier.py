@@ -1,7 +1,7 @@
 """Reads the site back and compares each post with what the backup converts to."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -10,15 +10,13 @@ from migrator.compare import differences
 from migrator.compare.broken_links import OwnLinks
 from migrator.convert import ConvertedPost
 from migrator.errors import PostError
-from migrator.files.naming import hash_of
-from migrator.files.post_files import HAS_LOCATION, LOCATION_REMOVED
+from migrator.files.finder import HAS_LOCATION
+from migrator.files.naming import hash_of, original_hash_of, shrunk_stem
 from migrator.inputs import Inputs
 from migrator.model import PlannedPost
 from migrator.plan.planning import Plan
-from migrator.redirects.old_addresses import old_paths
 from migrator.site import as_visitor
 from migrator.site.inventory import Migrated
-from migrator.site.site import Site
 from migrator.site.visible import Visible
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.decision import Step
@@ -49,6 +47,7 @@ class Verifier:
         self._copy_counts = Counter(copy.marker.post for copy in holdings.all_copies if not copy.is_trashed)
         self._plan = plan
         self._pool = pool
+        self._max_width = inputs.settings.max_picture_width
         self._converter = inputs.converter(plan.addresses)
         self._links = OwnLinks(site.url, inventory)
         self._in_library = {item.url: item.hash for item in inventory.media}
@@ -82,8 +81,10 @@ class Verifier:
         if self._assessor.step(post, copy) is Step.LEAVE_UNPROVEN:
             return Verdict(number, title, [UNPROVEN(number=number)], pictures)
 
-        has_location = any(note.kind in (HAS_LOCATION, LOCATION_REMOVED) for note in post.notes)
-        missing = differences.missing_pictures(expected, found, self._hash_at, by_content=not has_location)
+        has_location = any(note.kind is HAS_LOCATION for note in post.notes)
+        missing = differences.missing_pictures(
+            expected, found, self._originals(post), by_content=not has_location
+        )
         unserved = self._unserved([*found.pictures, *found.card_pictures, *found.links])
         count = self._copy_counts[number]
         found_differences = [
@@ -99,7 +100,12 @@ class Verifier:
         return Verdict(number, title, found_differences, pictures, max(0, min(pictures, arrived)))
 
     def _hash_at(self, address: str) -> str | None:
-        return hash_of(address) or self._in_library.get(address)
+        return original_hash_of(address) or self._in_library.get(address)
+
+    def _originals(self, post: ConvertedPost) -> Callable[[str], str | None]:
+        """A shrunk picture that a plugin has renamed is known only by the hash of its shrunk name."""
+        unshrunk = {hash_of(shrunk_stem(name, self._max_width)): hash_of(name) for name in post.content_files}
+        return lambda address: unshrunk.get(found := self._hash_at(address), found)
 
     def _unserved(self, addresses: list[str]) -> list[str]:
         """A file that the Media Library keeps on another host is taken on the site's word."""
@@ -112,15 +118,3 @@ class Verifier:
         found = self._site.comments(copy.post.id) if post.comments else {}
         count = sum(not (each.email in found and found[each.email].is_complete) for each in post.comments)
         return [COMMENTS_MISSING(count=count)] if count else []
-
-
-def public_copies(plan: Plan, copies: Mapping[int, Migrated]) -> list[tuple[PlannedPost, Migrated]]:
-    return [
-        (plan.posts.get(number) or plan.departed[number], copy)
-        for number, copy in sorted(copies.items())
-        if copy.is_public
-    ]
-
-
-def missed_old_paths(site: Site, planned: PlannedPost, copy: Migrated) -> list[str]:
-    return [path for path in old_paths(planned) if not as_visitor.leads_to(site, path, copy.post.link)]

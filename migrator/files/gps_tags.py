@@ -22,6 +22,12 @@ _XMP_TAG = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _XMP_COORDINATE = re.compile(rb"[^=>]{0,80}itude\b.{0,2000}?[1-9]", re.IGNORECASE | re.DOTALL)
+_IN_FREE_TEXT = re.compile(
+    rb"""(?:latitude|longt?itude|coordinates|gps.?position|\b(?:gps|geo|lat|lo?ng?))[^a-z1-9]{1,20}[1-9]
+    | (?<![\d.])\d{1,2}\.\d{4,16}[\sNS,;/+-]{1,5}\d{1,3}\.\d{4}  # 37.5665, 126.9780
+    | \d(?:\xc2?\xb0|\ deg)\s?\d{1,2}(?:\.\d{1,16})?(?:'|\xe2\x80\xb2)  # degrees and minutes""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _PNG_RAW_PROFILE = re.compile(rb"(\s*[^\n]+\n *\d+\n)([0-9a-fA-F\n]+)")
 
 
@@ -83,30 +89,34 @@ def blank_xmp(xmp: bytes, /) -> bytes:
     return _XMP_TAG.sub(lambda tag: b" " * len(tag[0]), xmp)
 
 
+def holds_coordinates(text: bytes) -> bool:
+    """For free text, which programs fill in every way."""
+    return bool(_IN_FREE_TEXT.search(text))
+
+
 def blank_png_text(kind: bytes, chunk: bytes) -> bytes | None:
     """None if the whole chunk has to go."""
     keyword, _, rest = chunk.partition(b"\0")
-    if keyword.startswith(b"exif:GPS"):  # ImageMagick repeats each tag in a chunk of its own
-        return None if keyword.endswith(b"itude") else chunk
-    if keyword == b"XML:com.adobe.xmp":
-        blank = blank_xmp
-    elif keyword.startswith(b"Raw profile type"):
-        blank = _blank_raw_profile
-    else:
-        return chunk
-
+    if keyword.startswith(b"exif:GPS") and keyword.endswith(b"itude"):  # ImageMagick repeats each tag
+        return None
     stored = {b"tEXt": rest, b"zTXt": rest[1:], b"iTXt": rest[2:].split(b"\0", 2)[-1]}[kind]
-    head = chunk[: len(chunk) - len(stored)]
-    if kind == b"tEXt" or (kind == b"iTXt" and rest.startswith(b"\0")):
-        return head + blank(stored)
+    is_packed = kind == b"zTXt" or (kind == b"iTXt" and not rest.startswith(b"\0"))
     try:
-        text = zlib.decompressobj().decompress(stored, MAX_METADATA_BYTES)
+        text = zlib.decompressobj().decompress(stored, MAX_METADATA_BYTES) if is_packed else stored
     except zlib.error:
         return chunk
-    if (blanked := blank(text)) == text:
+
+    if keyword == b"XML:com.adobe.xmp":
+        blanked = blank_xmp(text)
+    elif keyword.startswith(b"Raw profile type"):
+        blanked = _blank_raw_profile(text)
+    else:
+        return None if holds_coordinates(keyword + b"=" + text) else chunk
+    if blanked == text:
         return chunk
-    packed = zlib.compress(blanked, 9)
-    return head + packed.ljust(len(stored), b"\0") if len(packed) <= len(stored) else None
+    blanked = zlib.compress(blanked, 9) if is_packed else blanked
+    head = chunk[: len(chunk) - len(stored)]
+    return head + blanked.ljust(len(stored), b"\0") if len(blanked) <= len(stored) else None
 
 
 def _blank_raw_profile(text: bytes, /) -> bytes:

@@ -9,10 +9,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
-from migrator.files.gps_tags import MAX_METADATA_BYTES, blank_exif, blank_png_text, blank_xmp
+from migrator.files.gps_tags import (
+    MAX_METADATA_BYTES,
+    blank_exif,
+    blank_png_text,
+    blank_xmp,
+    holds_coordinates,
+)
+from migrator.model import SourceFile
 
 _PATCH_BYTES = 256
-_JPEG_APP1, _JPEG_SCAN = 0xE1, 0xDA
+_JPEG_APP1, _JPEG_COMMENT, _JPEG_SCAN = 0xE1, 0xFE, 0xDA
+_JPEG_NO_SEGMENT = {0x00, 0x01, 0xFF, *range(0xD0, 0xD9)}  # after 0xFF, these have no length or content
+_MOST_STRAY_BYTES = 1 << 16
 _PNG_PADDING = b"paDd"  # by its letter case an optional, private chunk, which readers skip
 _WEBP_HAS_METADATA = 0b1100
 
@@ -23,6 +32,15 @@ _Rewrite = tuple[int, bytes, bytes]  # an offset, the bytes there, and the same 
 class Patch:
     offset: int
     data: bytes
+
+
+def without_location(source: SourceFile) -> SourceFile:
+    """The very same source if it has no coordinates."""
+    with source.open() as stream:
+        patches = location_patches(stream)
+    return (
+        SourceFile(source.name, source.size, lambda: patched(source.open(), patches)) if patches else source
+    )
 
 
 def location_patches(stream: IO[bytes]) -> tuple[Patch, ...]:
@@ -64,17 +82,29 @@ class _Reader:
 
 
 def _jpeg(reader: _Reader) -> Iterator[_Rewrite]:
-    while reader.read(1) == b"\xff":
-        while (marker := reader.read(1)) == b"\xff":  # fill bytes
-            pass
-        size = int.from_bytes(reader.read(2)) - 2
-        if size < 0 or marker[0] == _JPEG_SCAN:
-            return
-        if marker[0] != _JPEG_APP1:
+    while (marker := _next_marker(reader)) != _JPEG_SCAN and (
+        size := int.from_bytes(reader.read(2)) - 2
+    ) >= 0:
+        if marker not in (_JPEG_APP1, _JPEG_COMMENT):
             reader.skip(size)
             continue
         offset, data = reader.offset, reader.read(size)
-        yield offset, data, blank_exif(data) if data.startswith(b"Exif") else blank_xmp(data)
+        if marker == _JPEG_APP1:
+            yield offset, data, blank_exif(data) if data.startswith(b"Exif") else blank_xmp(data)
+        elif holds_coordinates(data):
+            yield offset, data, b" " * len(data)
+
+
+def _next_marker(reader: _Reader) -> int:
+    """Passes over stray bytes between segments, as decoders do. The end of the file counts as the scan."""
+    previous = b""
+    for _ in range(_MOST_STRAY_BYTES):
+        if not (byte := reader.read(1)):
+            break
+        if previous == b"\xff" and byte[0] not in _JPEG_NO_SEGMENT:
+            return byte[0]
+        previous = byte
+    return _JPEG_SCAN
 
 
 def _png(reader: _Reader) -> Iterator[_Rewrite]:

@@ -3,17 +3,12 @@
 import io
 import re
 from base64 import b64decode
-from contextlib import suppress
-from dataclasses import replace
-from functools import cached_property
 from urllib.parse import unquote_to_bytes
 
 from migrator.backup.containers import READ_ERRORS
-from migrator.backup.reading import Backup
+from migrator.files.finder import FileFinder
 from migrator.files.kakao import is_kakao_file
-from migrator.files.location import location_patches, patched
-from migrator.files.naming import hash_of, identify, would_run
-from migrator.files.remote import RemoteFiles
+from migrator.files.naming import would_run
 from migrator.model import MAX_FILE_BYTES, MediaFile, SourceFile
 from processors.notes import Note, NoteKind
 
@@ -27,55 +22,8 @@ FILE_UNUSED = NoteKind(
 )
 FILE_RENAMED = NoteKind("FileRenamed", "{name} is saved as a .txt file, because a web server might run it.")
 STILL_ON_KAKAO = NoteKind("StillOnKakao", "{url} is still loaded from Kakao, which may stop serving it.")
-HAS_LOCATION = NoteKind(
-    "PhotoLocation",
-    "Photos that tell where they were taken: {count}. --strip-location removes the coordinates.",
-)
-LOCATION_REMOVED = NoteKind("LocationRemoved", "Photos whose coordinates were removed: {count}.", False)
 
 _WEB_ADDRESS = re.compile(r"\s*(https?:)?//", re.I)
-
-
-class FileFinder:
-    """What all posts of a run share."""
-
-    def __init__(self, backup: Backup, remote: RemoteFiles, *, strip_location: bool) -> None:
-        self.backup = backup
-        self.remote = remote
-        self._strip_location = strip_location
-
-    def load(self, source: SourceFile, *, is_shown: bool) -> tuple[MediaFile, bool]:
-        """The file as it will travel, and whether the original carries coordinates."""
-        with source.open() as stream:
-            patches = location_patches(stream)
-        if patches and self._strip_location:
-            original = source
-            source = replace(source, open=lambda: patched(original.open(), patches))
-        file = identify(source, is_shown=is_shown)
-        if not file.is_picture:
-            file = self._under_first_name(file)
-        return file, bool(patches)
-
-    def location_note(self, count: int) -> Note:
-        return (LOCATION_REMOVED if self._strip_location else HAS_LOCATION)(count=count)
-
-    def _under_first_name(self, file: MediaFile) -> MediaFile:
-        """Equal attachments share the name of the first in the backup, whichever posts are run."""
-        for other in self._by_size.get(file.source.size, ()):
-            if other is file.source or other.name == file.source.name:
-                break
-            with suppress(*READ_ERRORS):  # its own post reports that
-                if hash_of((earlier := identify(other, is_shown=False)).name) == hash_of(file.name):
-                    return replace(earlier, source=file.source)
-        return file
-
-    @cached_property
-    def _by_size(self) -> dict[int, list[SourceFile]]:
-        sources: dict[int, list[SourceFile]] = {}
-        for post in self.backup.posts:
-            for source in self.backup.files(post.number):
-                sources.setdefault(source.size, []).append(source)
-        return sources
 
 
 class PostFiles:
@@ -85,7 +33,7 @@ class PostFiles:
         self._finder = finder
         self._notes: dict[str, list[Note]] = {}
         self._used: set[SourceFile] = set()
-        self._with_location: set[str] = set()
+        self._counted: dict[NoteKind, set[str]] = {}
 
     def take(self, address: str, *, embedded: bool) -> str | None:
         file = self.find(address, embedded=embedded)
@@ -108,9 +56,7 @@ class PostFiles:
         notes = [note for each in self._notes.values() for note in each]
         unused = (source for source in self._finder.backup.files(self._number) if source not in self._used)
         notes += [FILE_UNUSED(name=source.name) for source in unused]
-        if self._with_location:
-            notes.append(self._finder.location_note(len(self._with_location)))
-        return notes
+        return notes + [kind(count=len(names)) for kind, names in self._counted.items()]
 
     def _locate(self, address: str, embedded: bool, cover: bool) -> SourceFile | Note | None:
         if _WEB_ADDRESS.match(address):
@@ -125,15 +71,14 @@ class PostFiles:
         if not source.size:
             return [FILE_UNREADABLE(name=source.name)]
         try:
-            file, has_location = self._finder.load(source, is_shown=is_shown)
+            file, notes, location = self._finder.load(source, is_shown=is_shown)
         except READ_ERRORS:
             return [FILE_UNREADABLE(name=source.name)]
         self.by_address[address] = file
-        if has_location:
-            self._with_location.add(file.name)
-        return (
-            [FILE_RENAMED(name=source.name)] if would_run(source.name) and file.name.endswith(".txt") else []
-        )
+        if location:
+            self._counted.setdefault(location, set()).add(file.name)
+        is_renamed = would_run(source.name) and file.name.endswith(".txt")
+        return [*notes, FILE_RENAMED(name=source.name)] if is_renamed else notes
 
 
 def _inline(address: str) -> SourceFile | Note:

@@ -33,6 +33,7 @@ class Existing:
     """Those that have left the backup too. Import files tell nothing of the site, so they leave it empty."""
     terms: Sequence[Term] = ()
     known_private: Collection[int] = ()
+    file_hashes: Collection[str | None] = ()
     was_published: bool = False
     """An earlier migration published some post, unlike a user who publishes drafts one by one."""
 

@@ -9,6 +9,7 @@ from migrator.config.settings import Route, Settings
 from migrator.i18n import _, note_text
 from migrator.run.front_end import FrontEnd
 from migrator.run.live_site import log_in, open_planned_site, tell_forecast
+from migrator.run.pictures import shrink_pictures
 from migrator.site.cautions import cautions_about
 from migrator.site.connect import find_wordpress
 from migrator.site.discovery import Permalinks
@@ -52,7 +53,7 @@ class SiteCheck:
             "time_zone": site and site.account.time_zone,
             "findings": [_json_of(it, "error") for it in errors]
             + [_json_of(it, "warning") for it in warnings],
-            "forecast": self.forecast and asdict(self.forecast) | {"disk_bytes": self.forecast.disk_bytes},
+            "forecast": self.forecast and asdict(self.forecast),
         }
 
 
@@ -81,7 +82,9 @@ def look_at_site(settings: Settings, front: FrontEnd) -> SiteCheck:
 def _open_site(settings: Settings, front: FrontEnd) -> Iterator[tuple[Site, Forecast | None]]:
     if settings.backup:
         with open_planned_site(settings, front) as (target, inputs, plan):
-            yield target.site, tell_forecast(target, inputs, list(plan.posts.values()), front)
+            posts = list(plan.posts.values())
+            shrink_pictures(inputs, posts, front)
+            yield target.site, tell_forecast(target, inputs, posts, front)
     else:
         with log_in(settings, front) as site:
             yield site, None

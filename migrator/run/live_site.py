@@ -15,6 +15,7 @@ from migrator.identity import digest
 from migrator.inputs import Inputs, open_inputs
 from migrator.model import PlannedPost
 from migrator.plan.planning import Plan
+from migrator.run import pictures
 from migrator.run.front_end import FrontEnd
 from migrator.run.stages import plan_run
 from migrator.site.cautions import cautions_about
@@ -23,9 +24,9 @@ from migrator.site.holdings import Holdings
 from migrator.site.receipts import Receipts
 from migrator.site.rehearsal import rehearse
 from migrator.site.site import Site
-from migrator.targets.live.forecast import Forecast, forecast
+from migrator.targets.live.forecast import Forecast, forecast, not_yet_on_site
 from migrator.targets.live.live_target import LiveTarget
-from migrator.wording import listed, size
+from migrator.wording import listed
 from migrator.workspace import Workspace, exclusively, open_workspace
 
 _NAMES_SHOWN = 10
@@ -74,7 +75,12 @@ def open_planned_site(settings: Settings, front: FrontEnd) -> Iterator[tuple[Liv
 
 
 def tell_forecast(
-    target: LiveTarget, inputs: Inputs, posts: Sequence[PlannedPost], front: FrontEnd
+    target: LiveTarget,
+    inputs: Inputs,
+    posts: Sequence[PlannedPost],
+    front: FrontEnd,
+    *,
+    with_space: bool = True,
 ) -> Forecast:
     coming = forecast(target.site, inputs, posts, target.holdings)
     message = _(
@@ -82,11 +88,11 @@ def tell_forecast(
         "{files}."
     )
     front.tell(message.format(**vars(coming)))
-    if coming.files:
-        message = _(
-            "The files hold {size}; with WordPress's thumbnails, allow about {disk} of disk on your host."
-        )
-        front.tell(message.format(size=size(coming.file_bytes), disk=size(coming.disk_bytes)))
+    if with_space:
+        space = pictures.space_for_posts(inputs, not_yet_on_site(posts, target.holdings), front)
+        coming = replace(coming, file_bytes=space.file_bytes, disk_bytes=space.disk_bytes)
+        for note in pictures.notes_on(space):
+            front.tell(note_text(note))
     if coming.posts_on_site:
         message = _("On the site already, and sent again only if changed: {count}.")
         front.tell(message.format(count=coming.posts_on_site))

@@ -13,14 +13,14 @@ from migrator.errors import RunStoppedError, UserError
 from migrator.i18n import _, note_text
 from migrator.inputs import Inputs, open_inputs
 from migrator.model import GUESTBOOK_NUMBER, Status
-from migrator.plan.linking import address_of_post
 from migrator.plan.planning import Plan
-from migrator.redirects.folder import write_redirects
 from migrator.report.model import Commands, RunReport
 from migrator.report.recorder import Recorder
 from migrator.report.rules import RuleTally
+from migrator.run import pictures
 from migrator.run.consent import require_consent_to_migrate
 from migrator.run.front_end import FrontEnd, cancellable_progress
+from migrator.run.old_addresses import public_addresses, tell_kept_addresses, write_redirects
 from migrator.run.stages import PLACEHOLDER_SITE, deliver_posts, departures, plan_run, select
 from migrator.targets.target import Target
 from migrator.targets.wxr.wxr_target import WxrTarget
@@ -71,16 +71,19 @@ def migrate(settings: Settings, request: Request, front: FrontEnd) -> RunReport:
             notes += departures(inputs, plan)
 
             _tell_plan(plan, selected, request, notes, front)
+            posts = plan.only(selected)
+            pictures.shrink_pictures(inputs, posts, front)
             if live:
-                coming = live_site.tell_forecast(live, inputs, plan.only(selected), front)
+                pictures.warn_of_unshrinking(inputs, posts, live.holdings, front)
+                coming = live_site.tell_forecast(live, inputs, posts, front, with_space=not request.dry_run)
                 if not request.dry_run:
                     live_site.require_passage(live.site, coming)
             if not request.dry_run:
-                require_consent_to_migrate(settings, plan.only(selected), front)
+                require_consent_to_migrate(settings, posts, front)
 
             report = _deliver(inputs, plan, selected, target, request, notes, front)
             if not (request.dry_run or selection):
-                _write_redirects(folder, plan, report)
+                write_redirects(inputs, plan, public_addresses(plan, report))
             return report
 
 
@@ -105,6 +108,8 @@ def _tell_plan(plan: Plan, selected: set[int], request: Request, notes: list[Not
         front.tell(_("Left out by your settings: {numbers}").format(numbers=listed(excluded, _NUMBERS_SHOWN)))
     if counts.total() < len(posts):
         front.tell(_("The guestbook becomes a page, listed as number 0."))
+    if not request.selection:
+        tell_kept_addresses(plan, front)
 
 
 def _deliver(
@@ -127,18 +132,8 @@ def _deliver(
         if settings.is_live:  # what was sent stays sent, while half-written import files are thrown away
             recorder.finish([UNFINISHED_RUN(), *notes], complete=False)
         raise
+    if is_dry:
+        notes = notes + pictures.notes_on(
+            pictures.space_after_dry_run(inputs, plan.existing.file_hashes, front)
+        )
     return recorder.finish(notes, inputs.metadata.fetch_times_ms if inputs.metadata else (), complete=True)
-
-
-def _write_redirects(folder: Path, plan: Plan, report: RunReport) -> None:
-    """A post that has left the backup, or could not be converted this time, keeps its redirect."""
-    reported = {it.number for it in report.posts if it.status}
-    public = [
-        (plan.posts[it.number], it.url) for it in report.posts if it.status == Status.PUBLISH and it.url
-    ]
-    public += [
-        (it, address_of_post(plan.site, it.post.type, it.slug))
-        for number, it in {**plan.posts, **plan.departed}.items()
-        if number in plan.existing.public and number not in reported
-    ]
-    write_redirects(folder / "redirects", public, plan.addresses.blogs, plan.site)

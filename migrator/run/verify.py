@@ -1,21 +1,19 @@
 """Reads the site back, and tells how it differs from the backup."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from migrator.compare.verifier import Verdict, Verifier, missed_old_paths, public_copies
+from migrator.compare.verifier import Verdict, Verifier
 from migrator.config.selection import EVERY_POST, Selection
 from migrator.config.settings import Settings
 from migrator.i18n import _, note_text
 from migrator.inputs import Inputs
 from migrator.model import GUESTBOOK_NUMBER
-from migrator.plan.linking import address_of_post
 from migrator.plan.planning import Plan
-from migrator.redirects.folder import write_redirects
-from migrator.redirects.old_addresses import old_paths
 from migrator.report.json_file import note_as_json
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.run.live_site import open_planned_site
+from migrator.run.old_address_check import check_old_addresses
 from migrator.run.stages import departures, select
 from migrator.site.inventory import Inventory
 from migrator.targets.live.live_target import LiveTarget
@@ -66,8 +64,13 @@ class Verification:
 def verify(
     settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST, *, old_addresses: bool = False
 ) -> Verification:
+    # Pictures are compared by their originals, whatever a migration made of them.
     with (
-        open_planned_site(settings, front) as (target, inputs, plan),
+        open_planned_site(replace(settings, shrink_pictures=False, strip_location=False), front) as (
+            target,
+            inputs,
+            plan,
+        ),
         ThreadPoolExecutor(settings.workers) as pool,
     ):
         selected = select(inputs.backup, selection)
@@ -82,7 +85,7 @@ def verify(
                 front.tell(f"#{post.number} {note_text(note)}")
                 notes.append(note)
 
-        misses = _check_old_addresses(target, plan, inputs.settings, pool, front) if old_addresses else 0
+        misses = check_old_addresses(target, inputs, plan, pool, front) if old_addresses else 0
     verification = Verification(verdicts, notes, misses)
     message = _("{posts_arrived} of {posts} posts and {pictures_arrived} of {pictures} pictures arrived")
     front.tell(message.format(**verification.totals()))
@@ -120,27 +123,3 @@ def _tell_differences(verdicts: list[Verdict], front: FrontEnd) -> None:
 
 def _orphaned_files(inventory: Inventory) -> list[Note]:
     return [ORPHANED_FILE(url=item.url) for item in listed_orphans(inventory.media, inventory)]
-
-
-def _check_old_addresses(
-    target: LiveTarget, plan: Plan, settings: Settings, pool: ThreadPoolExecutor, front: FrontEnd
-) -> int:
-    public = public_copies(plan, target.holdings.copies)
-    total, misses = sum(len(old_paths(planned)) for planned, _copy in public), 0
-    results = pool.map(lambda pair: missed_old_paths(target.site, *pair), public)
-    for (planned, _copy), paths in zip(public, results, strict=True):
-        misses += len(paths)
-        if paths:
-            message = _("Post {number} is not reached from: {paths}")
-            front.tell(message.format(number=planned.post.number, paths="  ".join(paths)))
-    message = _("{reached} of {total} old addresses of public posts lead to their post.")
-    front.tell(message.format(reached=total - misses, total=total))
-    if misses:  # posts published since the migration are not in its rules yet
-        folder = settings.out / "redirects"
-        addresses = [
-            (planned, address_of_post(plan.site, copy.post.type, copy.post.slug)) for planned, copy in public
-        ]
-        write_redirects(folder, addresses, settings.blog, plan.site)
-        message = _("{path} now holds rules for every public post; install them and check again.")
-        front.tell(message.format(path=folder))
-    return misses

@@ -64,6 +64,7 @@ class Holdings:
             present=present,
             terms=[Term(key, term.slug) for key, term in self.terms.items()],
             known_private=self.known_private,
+            file_hashes={item.hash for item in self.inventory.media},
             was_published=any(copy.marker.status == Status.PUBLISH for copy in self.copies.values()),
         )
 

@@ -45,10 +45,10 @@ def is_upload(request):
 
 
 def small_blog():
-    shared = picture(1)
+    shared, other = (picture(seed, size=(400, 1)) for seed in (1, 2))  # wide enough to be featured
     return [
         Entry(1, f"<p>첫 문단</p><p>둘째 문단</p>{figure('./img/a.png')}", category="여행/제주", tags="#c++ #c #R&D", files={"img/a.png": shared}),
-        Entry(2, f'{figure("./img/b.png")}<p><a href="/1">앞 글</a></p>{figure("./img/a.png")}', category="요리", tags="#c", files={"img/a.png": shared, "img/b.png": picture(2)}),
+        Entry(2, f'{figure("./img/b.png")}<p><a href="/1">앞 글</a></p>{figure("./img/a.png")}', category="요리", tags="#c", files={"img/a.png": shared, "img/b.png": other}),
         Entry(3, "<p>알립니다</p>", category="공지사항"),
     ]  # fmt: skip
 

@@ -13,8 +13,6 @@ from migrator.site.findings import TOO_FEW_RIGHTS, Finding, SiteNotReadyError
 from migrator.site.holdings import Holdings
 from migrator.site.site import Site
 
-_WITH_THUMBNAILS = 2  # WordPress keeps several smaller copies of each picture
-
 
 @dataclass(frozen=True)
 class Forecast:
@@ -24,12 +22,10 @@ class Forecast:
     tags: int
     comments: int
     files: int
-    file_bytes: int
     likely_refused: Sequence[str]
-
-    @property
-    def disk_bytes(self) -> int:
-        return self.file_bytes * _WITH_THUMBNAILS
+    file_bytes: int = 0
+    disk_bytes: int = 0
+    """Both are 0 unless the files were measured, which takes some seconds."""
 
 
 def forecast(
@@ -38,9 +34,8 @@ def forecast(
     posts: Sequence[PlannedPost],
     holdings: Holdings,
 ) -> Forecast:
-    done = {number for number, copy in holdings.copies.items() if not copy.marker.is_unfinished}
     terms_on_site = holdings.terms
-    new = [planned.post for planned in posts if planned.post.number not in done]
+    new = [planned.post for planned in not_yet_on_site(posts, holdings)]
     terms = {key for post in new for key in needed_by(post) if key not in terms_on_site}
     categories = sum(key.taxonomy is Taxonomy.CATEGORY for key in terms)
     comments = {planned.post.number: len(inputs.answers.comments(planned.post.number)) for planned in posts}
@@ -61,9 +56,13 @@ def forecast(
         tags=len(terms) - categories,
         comments=sum(comments[post.number] for post in new),
         files=len(files),
-        file_bytes=sum(source.size for source in files),
         likely_refused=[each.name for each in files if "." in each.name and not _may_be_accepted(each.name)],
     )
+
+
+def not_yet_on_site(posts: Sequence[PlannedPost], holdings: Holdings) -> list[PlannedPost]:
+    done = {number for number, copy in holdings.copies.items() if not copy.marker.is_unfinished}
+    return [planned for planned in posts if planned.post.number not in done]
 
 
 def _may_be_accepted(name: str) -> bool:

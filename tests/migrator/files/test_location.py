@@ -9,7 +9,8 @@ from PIL import ExifTags, Image, PngImagePlugin
 from PIL.TiffImagePlugin import IFDRational
 
 from migrator.files.location import location_patches, patched
-from tests.support.backups import picture
+from tests.support.backups import Entry, figure, picture, write_backup
+from tests.support.runs import migrate, report
 
 KINDS = ["JPEG", "PNG", "WEBP"]
 SECONDS = 1234567
@@ -131,3 +132,54 @@ def test_damage_never_raises_or_changes_the_length(kind):
         assert all(
             patch.offset + len(patch.data) <= len(data) for patch in location_patches(io.BytesIO(data))
         )
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+@pytest.mark.parametrize(
+    ("keyword", "text"),
+    [
+        ("GPSLatitude", "33.4857"),
+        ("exif:GPSPosition", "33 deg 27' 48.57\" N"),
+        ("Comment", "taken at 33.485712, 126.552100"),
+        ("Description", '{"lat": 33.4857, "lng": 126.55}'),
+        ("XMP", XMP.decode()),
+    ],
+)
+def test_coordinates_under_any_keyword_of_a_png(keyword, text, compressed):
+    assert keyword not in stripped(png_text(keyword, text, compressed=compressed))[1].info
+
+
+@pytest.mark.parametrize("text", ["matplotlib version 3.10.1", "2021-03-04T10:20:30+09:00", "Screenshot"])
+def test_other_text_of_a_png_is_no_location(text):
+    assert location_patches(io.BytesIO(png_text("Software", text, compressed=False))) == ()
+
+
+def test_coordinates_in_the_comment_of_a_jpeg():
+    assert b"4857" not in stripped(picture(1, "JPEG", comment="GPS: 33.4857 N"))[0]
+
+
+@pytest.mark.parametrize("stray", [b"\0", b"junk", b"\xff\x00", b"\xff\xd0\0\0"])
+def test_stray_bytes_between_the_segments_of_a_jpeg(stray):
+    photo = picture(1, "JPEG", exif=exif()).replace(b"\xff\xe1", stray + b"\xff\xe1", 1)
+    assert ExifTags.IFD.GPSInfo not in stripped(photo)[1].getexif()
+
+
+def test_each_photo_is_read_back_and_named_if_it_may_still_tell():
+    photo = picture(1, "JPEG", exif=exif())
+    files = {
+        "img/clean.png": picture(2),
+        "img/blanked.jpg": photo,
+        "img/second-frame.jpg": photo + photo,
+        "img/motion.jpg": photo + b"ftypmp42\xa9xyz+33.4857+126.5521/",
+        "img/scan.tif": picture(3, "TIFF", exif=exif()),
+        "img/phone.heic": b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(99),
+    }
+    migrate(
+        write_backup(Entry(1, "".join(figure(f"./{path}") for path in files), files=files)),
+        "--strip-location",
+    )
+    said = [note["message"] for note in report()["posts"][0]["notes"]]
+    assert [message.partition(" may still")[0] for message in said] == [
+        *(path[4:] for path in list(files)[2:]),
+        "Photos whose coordinates were removed: 1.",
+    ]
