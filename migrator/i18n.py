@@ -5,6 +5,7 @@ import locale
 import os
 import re
 import sys
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,6 +17,8 @@ LOCALES = Path(__file__).with_name("locales")
 TITLE_CONTEXT = "title of a note"
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 _PROPER_NAMES = {"Html": "HTML", "Kakao": "Kakao", "WordPress": "WordPress"}
+
+_reword: Callable[[str], str] = str
 
 
 def system_language() -> str:
@@ -45,8 +48,14 @@ def _catalogue(language: str) -> gettext.NullTranslations:
     return gettext.translation(DOMAIN, LOCALES, [language], fallback=True)
 
 
+def use_rewording(reword: Callable[[str], str]) -> None:
+    """For the whole process. Each English message passes through it before it is translated."""
+    global _reword
+    _reword = reword
+
+
 def _(message: str) -> str:
-    return _catalogue(current_language()).gettext(message)
+    return _catalogue(current_language()).gettext(_reword(message))
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

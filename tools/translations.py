@@ -9,6 +9,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from migrator.i18n import LOCALES, TITLE_CONTEXT
+from migrator.ui.rewording import reworded
 
 ROOT = Path(__file__).parents[1]
 CATALOGUES = sorted(LOCALES.glob("*/LC_MESSAGES/*.po"))
@@ -23,20 +24,35 @@ def source_calls() -> Iterator[tuple[str, str, list[ast.expr]]]:
         calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda each: each.lineno):
             if isinstance(call.func, ast.Name) and call.args:
-                yield f"{path.name}:{call.lineno}", call.func.id, call.args
+                yield f"{path.relative_to(ROOT).as_posix()}:{call.lineno}", call.func.id, call.args
+
+
+def written_messages() -> Iterator[tuple[str, str | tuple[str, ...], str | None]]:
+    """Place, message or its plural forms, and context."""
+    for place, function, arguments in source_calls():
+        marked = arguments[_MESSAGES.get(function, slice(0))]
+        if texts := tuple(each.value for each in marked if isinstance(each, ast.Constant)):
+            yield place, texts if len(texts) > 1 else texts[0], None
+        if function == "NoteKind":
+            yield place, ast.literal_eval(arguments[0]), TITLE_CONTEXT
+    for path in sorted(ROOT.glob("migrator/**/templates/*.html")):
+        for _line, text, *_rest in extract_from_file("jinja2", path, options={"silent": "false"}):
+            yield path.relative_to(ROOT).as_posix(), text, None
+
+
+def engine_messages() -> Iterator[str]:
+    """Those that the browser app may show, in its own wording."""
+    for place, text, context in written_messages():
+        if isinstance(text, str) and not context and not place.startswith("migrator/cli/"):
+            yield text
 
 
 def source_messages() -> Catalog:
     messages = Catalog()
-    for _place, function, arguments in source_calls():
-        marked = arguments[_MESSAGES.get(function, slice(0))]
-        if texts := tuple(each.value for each in marked if isinstance(each, ast.Constant)):
-            messages.add(texts if len(texts) > 1 else texts[0])
-        if function == "NoteKind":
-            messages.add(ast.literal_eval(arguments[0]), context=TITLE_CONTEXT)
-    for path in sorted(ROOT.glob("migrator/**/templates/*.html")):
-        for _line, text, *_rest in extract_from_file("jinja2", path, options={"silent": "false"}):
-            messages.add(text)
+    for _place, text, context in written_messages():
+        messages.add(text, context=context)
+    for text in engine_messages():
+        messages.add(reworded(text))
     return messages
 
 

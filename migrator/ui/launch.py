@@ -8,7 +8,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
+from migrator.i18n import use_rewording
 from migrator.identity import digest
+from migrator.ui.rewording import reworded
 from migrator.ui.server import create_app
 from migrator.ui.state import AppState
 from migrator.web.local_server import listen
@@ -21,6 +23,7 @@ Announce = Callable[[str, bool], None]
 
 def run_app(config: Path, port: int, announce: Announce) -> None:
     """Returns at Ctrl-C, or at once if the app was running already."""
+    use_rewording(reworded)
     folder = user_cache_path("tistory2wp", appauthor=False)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # an address holds its token
     address_file = folder / f"{digest(config.resolve())}.txt"

@@ -1,12 +1,13 @@
 """Step 5: verify, publish drafts, run one post again, lead readers over, or undo."""
 
+from dataclasses import replace
 from functools import partial
 
 from flask import Blueprint, g, request
 from werkzeug import Response
 
 from migrator.config.selection import Selection
-from migrator.config.settings import Settings
+from migrator.config.settings import Settings, StatusChoice
 from migrator.errors import UserError
 from migrator.i18n import N_, _
 from migrator.report.model import RunReport
@@ -62,11 +63,9 @@ def publish_ticked() -> str | Response:
 def run_again() -> Response:
     if not Standing.now().is_done("review"):
         raise UserError(_("Your choices have changed since the preview. Look at it again in step 3 first."))
-    selection = Selection.parse([request.form["post"]])
-    one_post = Request(commands=None, selection=selection, refresh=True, force="force" in request.form)
-    return begin(
-        Task(N_("Moving a post again"), "finish.again", partial(_rerun, one_post), N_("Yes, move it"))
-    )
+    one_post = Request(None, _typed_post(), refresh=True, force="force" in request.form)
+    run = partial(_rerun, one_post, "publish" in request.form)
+    return begin(Task(N_("Moving a post again"), "finish.again", run, N_("Yes, move it")))
 
 
 @page.get("/again")
@@ -76,7 +75,16 @@ def again() -> str | Response:
 
 @page.post("/undo")
 def undo_move() -> Response:
-    return begin(Task(N_("Undoing the move"), "finish.show", undo, N_("Yes, remove them"), _mark_as_undone))
+    selection = _typed_post() if request.form["post"].strip() else Selection()
+    run, on_consent = partial(undo, selection=selection), None if selection else _mark_as_undone
+    return begin(Task(N_("Undoing the move"), "finish.show", run, N_("Yes, remove them"), on_consent))
+
+
+def _typed_post() -> Selection:
+    typed = request.form["post"].strip().removeprefix("#")
+    if not typed.isdecimal():
+        raise UserError(_("Enter the number of one post, such as 12."))
+    return Selection.parse([typed])
 
 
 def _show_result(endpoint: str, template: str) -> str | Response:
@@ -95,8 +103,10 @@ def _publish(ticked: Selection, settings: Settings, job: Job) -> bool:
     return publish(settings, ticked, Selection(), job)
 
 
-def _rerun(one_post: Request, settings: Settings, job: Job) -> RunReport:
-    return migrate(settings, one_post, job)
+def _rerun(one_post: Request, is_vouched_for: bool, settings: Settings, job: Job) -> RunReport:
+    return migrate(
+        replace(settings, status=StatusChoice.PUBLISH) if is_vouched_for else settings, one_post, job
+    )
 
 
 def _mark_as_undone(settings: Settings) -> None:
