@@ -1,6 +1,7 @@
 """The line between a run and the site in memory, and what can go wrong on it."""
 
 import threading
+from collections.abc import Callable
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -29,6 +30,7 @@ class Line:
     is_cached: bool = False
     """Lists are answered as they were on the empty site."""
     writes: list[str] = field(default_factory=list)
+    after_a_write: Callable[[], None] = lambda: None
     _in_flight: list = field(default_factory=list)
     _has_struck: bool = False
 
@@ -61,6 +63,7 @@ class Line:
         try:
             return request()
         finally:
+            self.after_a_write()
             if self.mishap == "late":
                 self._let_late_requests_arrive()
 

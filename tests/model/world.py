@@ -1,6 +1,5 @@
 """One blog, its old pages, its new site and its output folder, and the commands run for real between them."""
 
-import shutil
 from contextlib import suppress
 from dataclasses import replace
 from unittest import mock
@@ -22,15 +21,17 @@ OTHER_BLOGS_DATE = "2015-01-01 10:00:00"
 
 
 class World:
-    def __init__(self, folder, server, *, is_named, route):
-        self.folder, self.server, self.route = folder, server, route
-        self.blog = Blog("myblog-1-1/" if is_named else "blog/")
+    def __init__(self, folder, server):
+        self.folder, self.server, self.route = folder, server, "rest"
+        self.blog = Blog("blog/")
         self.db = Database()
         self.user = MemoryApi(self.db, "rest")
         self.pages = {}
         """What the old blog shows: a version for each public post."""
         self.comments = {number: [] for number in self.blog.posts}
         self.is_old_blog_up = True
+        self.made_pending = set()
+        self.visible_during_runs = set()
 
     def copies(self, number):
         """Outside the trash, told from the other blog's by their date."""
@@ -51,36 +52,32 @@ class World:
         )
         return tokens_in(texts) | {item.hash for item in (*shown, *self.db.listed_media()) if item.hash}
 
-    def lose_out(self):
-        shutil.rmtree(self.folder / "out", ignore_errors=True)
-
     def line(self, **trouble):
         return Line(MemoryApi(self.db, self.route), **trouble)
 
-    def migrate(self, line, *, online=True, status="auto", posts=(), **request):
+    def migrate(self, line, *, online=True, status="auto", posts=(), **choices):
         """The report, or None if the run ended early."""
         self._serve_pages()
+        line.after_a_write = lambda: self.visible_during_runs.update(self.visible())
         settings = self._settings(offline=not online, status=StatusChoice(status))
-        selection = Selection.parse([str(number) for number in posts])
-        return self.run(line, migrate, settings, Request(None, selection, refresh=online, **request))
+        selection = Selection.parse([str(number) for number in posts if number in self.blog.backed_up])
+        may_stop = (Killed, UserError, SiteError) if line.mishap or line.is_cached else ()
+        with mock.patch.object(live_site, "connect", line.connect), suppress(*may_stop):
+            return migrate(settings, Request(None, selection, refresh=online, **choices), QuietFrontEnd())
+        return None
 
     def migrate_another_blog(self, secret):
         """It has no name, and its post 1 has the title of this blog's."""
         entry = Entry(1, f"<p>{secret}</p>", self.blog.posts[1].title, OTHER_BLOGS_DATE)
         backup = write_zip(self.folder / "other.zip", members([entry], "blog/"))
         settings = replace(self._settings(offline=True), backup=(backup,), blog=(), out=self.folder / "other")
-        self.run(self.line(), migrate, settings, Request(None))
+        with mock.patch.object(live_site, "connect", self.line().connect):
+            migrate(settings, Request(None), QuietFrontEnd())
 
     def command(self, line, command, *arguments):
-        return self.run(line, command, self._settings(offline=True), *arguments)
-
-    def run(self, line, command, *arguments):
-        with mock.patch.object(live_site, "connect", line.connect):
-            if not (line.mishap or line.is_cached) and command is migrate:
-                return command(*arguments, QuietFrontEnd())
-            with suppress(Killed, UserError, SiteError):
-                return command(*arguments, QuietFrontEnd())
-        return None
+        """It may also refuse, as when it cannot tell which blog is meant."""
+        with mock.patch.object(live_site, "connect", line.connect), suppress(Killed, UserError, SiteError):
+            command(self._settings(offline=True), *arguments)
 
     def _settings(self, **choices):
         return Settings(
