@@ -29,9 +29,9 @@ def take_snapshot(site):
 
 
 def restore_snapshot(site, text):
-    """As after a move to `site`'s address with a search-and-replace."""
+    """The content keeps its addresses, as after a change of domain."""
     snapshot = json.loads(text)
-    tables = json.dumps(snapshot["tables"]).replace(snapshot["url"], site.url)
+    tables = json.dumps(snapshot["tables"])
     site.php(_RESTORE.format(tables=tables.encode().hex()))
     for name in snapshot["files"]:
         path = site.root / "wp-content/uploads" / name

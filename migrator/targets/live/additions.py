@@ -9,6 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from urllib.parse import urljoin
 
 from migrator.convert import ConvertedPost
 from migrator.files.naming import hash_of, original_hash_of
@@ -50,23 +51,25 @@ def _adds_words(found: SitePost, post: ConvertedPost, markup: str) -> bool:
     """Where the backup's words end depends on its conversion, so they are looked for anywhere in it."""
     source_text = _folded(f"{post.planned.post.title} {html.unescape(_TAG.sub('', post.original))}")
     source_html = _folded(html.unescape(post.original))
-    before = _words(found.title_html, found.content)
+    site = urljoin(found.link, "/")
+    before = _words(found.title_html, found.content, site)
     return any(
         source_text.count(word) > before[word] or (not before[word] and word in source_html)
-        for word in _words(post.title_html, markup) - before
+        for word in _words(post.title_html, markup, site) - before
     )
 
 
-def _words(title_html: str, content: str) -> Counter[str]:
+def _words(title_html: str, content: str, site: str) -> Counter[str]:
     """Each word of the text as often as it stands there, and each word of an address or a label once."""
     shown = Visible.of(f"<p>{title_html}</p>{content}")
     labels = [*shown.links, *shown.card_links, *shown.pictures, *shown.frames, *shown.alt_texts]
-    return Counter(_authors_words(shown.lines)) | Counter(set(_authors_words(labels)))
+    return Counter(_authors_words(shown.lines, site)) | Counter(set(_authors_words(labels, site)))
 
 
-def _authors_words(texts: list[str]) -> list[str]:
+def _authors_words(texts: list[str], site: str) -> list[str]:
     def unless_ours(address: re.Match[str]) -> str:
-        return "" if own_links_in(address[0]) or hash_of(address[0]) else address[0]
+        is_ours = address[0].startswith(site) or own_links_in(address[0]) or hash_of(address[0])
+        return "" if is_ours else address[0]
 
     return _WORD.findall(_folded(_ADDRESS.sub(unless_ours, " ".join(texts))))
 

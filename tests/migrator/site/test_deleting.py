@@ -1,5 +1,7 @@
 """Every decision to delete or hide something on the site. Each row takes away one reason to do it."""
 
+from dataclasses import replace
+
 import pytest
 
 from migrator.identity import UNFINISHED
@@ -27,6 +29,12 @@ def inventory(posts=(), media=(), terms=()):
         pytest.param(PICTURE, foreign(11), True, id="unused"),
         pytest.param(upload(20, 0), foreign(11), True, id="its post was deleted"),
         pytest.param(RENAMED, foreign(11, f'<img src="{UPLOADS}/다른.png">'), True, id="renamed and unused"),
+        pytest.param(
+            replace(PICTURE, url=f"http://10.0.0.1:80/{STEM}.png"),
+            foreign(11, '<a href="http://10.0.0.1:80/">'),
+            True,
+            id="a host is no file name",
+        ),
         pytest.param(upload(20, 11), foreign(11), False, id="attached to another post"),
         pytest.param(PICTURE, foreign(11, SHOWN), False, id="shown"),
         pytest.param(PICTURE, foreign(11, SHOWN, status="trash"), False, id="shown in the trash"),
