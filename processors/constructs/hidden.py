@@ -4,8 +4,7 @@ from functools import lru_cache
 
 from processors.constructs.switches import Switches
 from processors.document import Document
-from processors.dom.colours import paints_text
-from processors.dom.concealment import INHERITED, hiding_properties
+from processors.dom.concealment import INHERITED, colours_letters_otherwise, hiding_properties
 from processors.dom.css import declarations, style_of
 from processors.dom.query import HEADINGS, Element, excerpt, still_within, text_of
 from processors.dom.tree import reduce_to_text
@@ -16,6 +15,7 @@ HIDDEN_REMOVED = NoteKind(
 )
 
 _ONLY_HIDE_TEXT = {"font-size", "color", "text-indent"}
+_SIZED_BY_CONTENT = ("span", "a", "b", "font", "table", "tr", "td", "th")
 _STYLED_BY_SKINS = ("p", "a", "li", "table", "blockquote", "pre", "font", "figure", *HEADINGS)
 
 
@@ -27,7 +27,7 @@ def remove_hidden_within(document: Document, top: Element) -> None:
     if hidden := [node for node in top.iterdescendants() if hidden_by(node) and node.tag != "script"]:
         switches = Switches(top)
         for node in still_within(top, hidden):
-            certain = {name for name in hidden_by(node) if not _may_be_overridden(node, name)}
+            certain = {name for name in hidden_by(node) if not _may_be_ineffective(node, name)}
             if certain and not switches.may_show(node):
                 _remove(document, node, certain)
 
@@ -44,15 +44,21 @@ def _hiding(style: str) -> tuple[str, ...]:
     return tuple(hiding_properties(declarations(style)))
 
 
-def _may_be_overridden(node: Element, name: str) -> bool:
+def _may_be_ineffective(node: Element, name: str) -> bool:
     """`font-size: 0` on a container, for one, only closes the gaps between parts that have their own size."""
+    if name in ("width", "height", "max-height"):
+        style = style_of(node)
+        return node.tag in _SIZED_BY_CONTENT and "position" not in style and "display" not in style
     if name not in INHERITED:
         return False
-    if name == "color" and any(paints_text(style_of(each)) for each in node.iterancestors()):
+    if name == "color" and any(colours_letters_otherwise(style_of(each)) for each in node.iterancestors()):
         return True
     return any(
         (name in style_of(part) and name not in hidden_by(part))
-        or (name in _ONLY_HIDE_TEXT and part.tag in _STYLED_BY_SKINS)
+        or (
+            name in _ONLY_HIDE_TEXT
+            and (part.tag in _STYLED_BY_SKINS or part.get("class") or "font" in style_of(part))
+        )
         for part in node.iterdescendants()
     )
 

@@ -40,7 +40,8 @@ def text_colour_of(style: Mapping[str, str]) -> str:
 
 def paints_text(style: Mapping[str, str]) -> bool:
     """The background shows only through the letters, as in a gradient heading."""
-    return "text" in (style.get("background-clip"), style.get("-webkit-background-clip"))
+    clips = (style.get("background-clip"), style.get("-webkit-background-clip"))
+    return "text" in clips or style.get("background", "").endswith(" text")
 
 
 def is_clear(value: str) -> bool:

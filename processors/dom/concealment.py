@@ -9,6 +9,7 @@ from processors.dom.css import pixels
 _FAR_OFF = re.compile(r"-(?:\d{4,}|999)(?:px|pt)|-\d{3,}r?em")
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)[a-z%]*")
 _CLIPPED_AWAY = re.compile(r"rect\((?:\s*[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)")
+_GROWS = {"flex", "flex-grow", "min-width", "min-height"}
 
 INHERITED = ("visibility", "font-size", "color", "text-indent")
 """The hiding properties that an element inside can set otherwise."""
@@ -17,6 +18,14 @@ INHERITED = ("visibility", "font-size", "color", "text-indent")
 def hiding_properties(style: Mapping[str, str]) -> list[str]:
     """The properties by which this style hides an element or its text."""
     return [name for name, value in style.items() if _hides(name, value, style)]
+
+
+def colours_letters_otherwise(style: Mapping[str, str]) -> bool:
+    """By a gradient, an outline or a shadow, so that transparent text may still show."""
+    is_outlined = any(
+        name.startswith(("text-shadow", "-webkit-text-stroke", "-webkit-text-fill")) for name in style
+    )
+    return is_outlined or paints_text(style) or any("gradient(" in value for value in style.values())
 
 
 def _hides(name: str, value: str, style: Mapping[str, str]) -> bool:
@@ -28,10 +37,9 @@ def _hides(name: str, value: str, style: Mapping[str, str]) -> bool:
         case "opacity" | "font-size":
             return bool(_ZERO.fullmatch(value)) and not _is_animated(style)
         case "color":
-            is_outlined = any(each.startswith(("text-shadow", "-webkit-text-stroke")) for each in style)
-            return is_clear(value) and not (is_outlined or paints_text(style))
+            return is_clear(value) and not colours_letters_otherwise(style)
         case "text-indent" | "margin-left":
-            return bool(_FAR_OFF.fullmatch(value))
+            return bool(_FAR_OFF.fullmatch(value)) and "padding-left" not in style
         case "left" | "top":
             return style.get("position", "static") != "static" and bool(_FAR_OFF.fullmatch(value))
         case "clip" | "clip-path":
@@ -42,12 +50,15 @@ def _hides(name: str, value: str, style: Mapping[str, str]) -> bool:
 
 
 def _is_animated(style: Mapping[str, str]) -> bool:
-    return style.get("animation", style.get("animation-name", "none")) != "none"
+    is_faded = "opacity" in style.get("transition", "")
+    return is_faded or style.get("animation", style.get("animation-name", "none")) != "none"
 
 
 def _cuts_off(style: Mapping[str, str]) -> bool:
     """A frame that keeps a video's proportions has no height either, only padding."""
     padding = " ".join(style.get(name, "") for name in ("padding-top", "padding-bottom"))
     is_padded = "(" in padding or any(pixels(length, relative_to=100) for length in padding.split())
-    is_box = style.get("display") != "inline" and "%" not in style.get("padding", "")
-    return style.get("overflow", style.get("overflow-y")) in ("hidden", "clip") and is_box and not is_padded
+    may_grow = "%" in style.get("padding", "") or not _GROWS.isdisjoint(style)
+    return style.get("overflow", style.get("overflow-y")) in ("hidden", "clip") and not (
+        may_grow or is_padded
+    )
