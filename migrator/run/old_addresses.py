@@ -1,4 +1,4 @@
-"""The stages that concern the old blog's addresses: telling which will stay, and leading on the rest."""
+"""The stages that concern the old blog's addresses: telling which will stay, and redirecting the rest."""
 
 from collections.abc import Mapping, Sequence
 
@@ -21,11 +21,11 @@ def tell_kept_addresses(plan: Plan, front: FrontEnd) -> None:
     if named:
         message = _(
             "Old addresses: under the permalink setting {setting}, {kept} of {total} text addresses stay "
-            "exactly as they were, with no redirect; under any other, none. A plugin can lead on the rest."
+            "exactly as they were, with no redirect; under any other, none. A plugin redirects the rest."
         )
     else:
         message = _(
-            "Old addresses: none is known to stay as it was, but a plugin can lead them on. If the blog had "
+            "Old addresses: none is known to stay as it was, but a plugin can redirect them. If the blog had "
             "text addresses, the permalink setting {setting} keeps most of them with no redirect."
         )
     kept = sum(it.post.type is PostType.POST and it.slug == it.answer.slug for it in named)

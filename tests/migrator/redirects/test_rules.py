@@ -88,7 +88,7 @@ def test_each_old_path_leads_to_its_post_and_no_other_path_does(server):
 
 
 @in_both_servers
-def test_categories_and_tags_are_led_on_unless_their_address_is_still_in_use(server):
+def test_categories_and_tags_are_redirected_unless_their_address_is_still_in_use(server):
     write([moved(1, None, "글", category=("여행", "국내 여행"), tags=("C#", "Java"))])
     expected = {
         "/category/여행/국내 여행": f"{SITE}/?category_name={quote('국내-여행').lower()}",
