@@ -2,7 +2,8 @@
 
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from io import BytesIO
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,7 +19,8 @@ from migrator.site.errors import CertificateError, SiteError, TransientError
 from migrator.site.host_pages import error_for
 from migrator.site.throttle import Throttle
 from migrator.text import as_html, from_html
-from migrator.web.pace import Pacer
+from migrator.web.background import in_background
+from migrator.web.pace import Pacer, result_of
 
 
 class Connection:
@@ -49,11 +51,12 @@ class Connection:
     ) -> requests.Response:
         if isinstance(body, bytes):
             body = BytesIO(body)  # is sent in pieces, so that the time-out is for a line that stands still
-        options |= {"timeout": (adapter.CONNECT_SECONDS, adapter.SILENT_SECONDS), "allow_redirects": False}
+        timeouts = (adapter.CONNECT_SECONDS, adapter.SILENT_SECONDS)
+        options |= {"headers": headers, "timeout": timeouts, "allow_redirects": False}
         with self.throttle.turn():
             self._pacer.wait(self.stopping)
             try:
-                return self._session.request(method, url, headers=headers, data=body, **options)
+                return _interruptibly(partial(self._session.request, method, url, data=body, **options))
             except requests.RequestException as error:
                 kind = CertificateError if is_certificate_error(error) else TransientError
                 raise kind(self.quoted(_cause(error))) from None
@@ -67,6 +70,13 @@ class Connection:
         for secret in filter(None, (self.login.token, as_html(self.login.password), self.login.password)):
             text = text.replace(secret, "***")
         return (from_html(re.sub(r"<[^>]*>", " ", text)) if is_html else text)[:200]
+
+
+def _interruptibly(request: Callable[[], requests.Response]) -> requests.Response:
+    """Ctrl-C goes to the main thread, and on Windows cannot reach it while it waits on a socket."""
+    if threading.current_thread() is not threading.main_thread():
+        return request()
+    return result_of(in_background(request), cancelled=threading.Event())
 
 
 def _cause(error: BaseException) -> str:
