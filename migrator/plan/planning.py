@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from migrator.choices import Choices
+from migrator.config.selection import Selection
 from migrator.config.settings import StatusChoice
 from migrator.model import Answer, PlannedPost, Post, PostType, Status, Visibility
 from migrator.oldblog.answers import Answers
@@ -61,10 +62,16 @@ def make_plan(
     blog: str,
     old_addresses: tuple[str, ...],
     site: str,
+    selection: Selection,
 ) -> Plan:
+    def choice_for(post: Post) -> StatusChoice:
+        """The user vouches for the posts that she names, and not for the drafts that those link to."""
+        stays_as_it_is = selection and post.number not in selection and post.number in existing.present
+        return StatusChoice.AUTO if stays_as_it_is else status_choice
+
     excluded = exclusion_notes(posts, choices, existing)
     chosen = (choices.renamed(post) for post in posts if post.number not in choices.excluded)
-    each = [_plan_post(post, _answer(post, answers, existing), existing, status_choice) for post in chosen]
+    each = [_plan_post(post, _answer(post, answers, existing), existing, choice_for(post)) for post in chosen]
     slugs = _slugs(each, existing)
     planned = {it.post.number: replace(it, slug=slugs[it.post.number]) for it in _importable(each)}
     departed = {

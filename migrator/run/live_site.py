@@ -57,7 +57,7 @@ def read_target(
     site: Site, workspace: Workspace, inputs: Inputs, folder: Path, selection: Selection, force: bool
 ) -> LiveTarget:
     receipts, workers = Receipts(workspace.db, site.url), inputs.settings.workers
-    holdings = Holdings.read(site, receipts, inputs.blog, inputs.posts())
+    holdings = Holdings.read(site, receipts, inputs.blog, list(map(inputs.choices.renamed, inputs.posts())))
     return LiveTarget(site, receipts, holdings, folder, workers=workers, force=force, selection=selection)
 
 

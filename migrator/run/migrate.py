@@ -67,7 +67,7 @@ def migrate(settings: Settings, request: Request, front: FrontEnd) -> RunReport:
 
             live = site and live_site.read_target(site, workspace, inputs, folder, selection, request.force)
             target = live or WxrTarget(folder, workspace.db, address, inputs, whole=not selection)
-            plan = plan_run(inputs, target, address)
+            plan = plan_run(inputs, target, address, selection)
             notes += departures(inputs, plan)
 
             _tell_plan(plan, selected, request, notes, front)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from migrator.backup.reading import Backup
-from migrator.config.selection import Selection
+from migrator.config.selection import EVERY_POST, Selection
 from migrator.convert import ConvertedPost, Converter
 from migrator.errors import PostError, UserError
 from migrator.i18n import _
@@ -35,7 +35,7 @@ def select(backup: Backup, selection: Selection) -> set[int]:
     return {number for number in numbers if not selection or number in selection}
 
 
-def plan_run(inputs: Inputs, target: Target, site: str) -> Plan:
+def plan_run(inputs: Inputs, target: Target, site: str, selection: Selection = EVERY_POST) -> Plan:
     return make_plan(
         inputs.posts(),
         inputs.answers,
@@ -45,6 +45,7 @@ def plan_run(inputs: Inputs, target: Target, site: str) -> Plan:
         blog=inputs.blog,
         old_addresses=inputs.settings.blog,
         site=site,
+        selection=selection,
     )
 
 

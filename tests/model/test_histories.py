@@ -135,10 +135,13 @@ class History(RuleBasedStateMachine):
 
     @rule(run=runs, trouble=troubles)
     def migrate(self, run, trouble):
-        self.promises.allow_what_a_run_may_publish(online=run["online"], status=run.get("status"))
+        posts = [number for number in run.get("posts", ()) if number in self.world.blog.backed_up]
+        self.promises.allow_what_a_run_may_publish(
+            online=run["online"], status=run.get("status"), posts=posts
+        )
         if run.get("force"):
             self.promises.edits.clear()
-        self.world.migrate(self.world.line(**trouble), **run)
+        self.world.migrate(self.world.line(**trouble), **{**run, "posts": posts})
 
     @rule(
         command=one_of(["migrate from a cache", "publish", "undo", "undo post 1", "verify"]), trouble=troubles

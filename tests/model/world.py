@@ -60,7 +60,7 @@ class World:
         self._serve_pages()
         line.after_a_write = lambda: self.visible_during_runs.update(self.visible())
         settings = self._settings(offline=not online, status=StatusChoice(status))
-        selection = Selection.parse([str(number) for number in posts if number in self.blog.backed_up])
+        selection = Selection.parse([str(number) for number in posts])
         may_stop = (Killed, UserError, SiteError) if line.mishap or line.is_cached else ()
         with mock.patch.object(live_site, "connect", line.connect), suppress(*may_stop):
             return migrate(settings, Request(None, selection, refresh=online, **choices), QuietFrontEnd())

@@ -101,6 +101,27 @@ def test_other_settings_convert_a_public_post_anew_but_hide_no_new_text(site):
     assert "비밀" not in site.first.content
 
 
+def test_vouching_for_one_post_tells_no_title_of_a_draft(site, old_blog, asking):
+    old_blog.show(PUBLIC)
+    old_blog.serve("/2", "<title>점검 중</title>")
+    site.migrate([PUBLIC, draft := Entry(2, title="diary")], *asking)
+    site.migrate(
+        [replace(PUBLIC, body=f'{WALK}<p><a href="/2">덧붙임</a></p>'), draft], *VOUCHED, "--post", 1
+    )
+    assert "덧붙임" in site.first.content and "diary" not in site.first.content
+
+
+def test_a_category_renamed_by_a_rule_and_then_on_the_site_is_used_again(site):
+    Path("tistory2wp.toml").write_text('rename_categories = { "수학" = "Math" }', "utf-8")
+    entries = [Entry(number, category="수학") for number in (1, 2)]
+    site.migrate(entries[:1], *OFFLINE)
+    (term_id,) = site.first.all_term_ids
+    site.db.terms[term_id] = replace(site.db.terms[term_id], name="Maths", slug="maths")
+    site.migrate(entries, *OFFLINE)
+    assert [post.all_term_ids for post in site.db.posts.values()] == [{term_id}] * 2
+    site.verify(entries)
+
+
 def test_the_pages_title_is_published_and_outlives_the_output_folder(site, old_blog, asking):
     secret = replace(PUBLIC, title="secret walk")
     site.migrate([secret], *OFFLINE)
