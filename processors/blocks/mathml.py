@@ -51,6 +51,7 @@ _ATTRIBUTES = {  # what WordPress lets an Author save
     **dict.fromkeys(("mspace", "mpadded"), ("width", "height", "depth")),
     **dict.fromkeys(("munder", "mover", "munderover"), ("accent", "accentunder")),
 }
+_FUNCTION = re.compile("[a-z]{2,}")
 _NOT_UNDERSTOOD = re.compile(r"\\[A-Za-z].*|&")
 
 
@@ -93,6 +94,8 @@ def _written(node: MathElement) -> str:
     is_whole = len(node) == _PARTS.get(node.tag, len(node))
     if node.tag not in _TAGS or not is_whole or (node.tag != "mtext" and _NOT_UNDERSTOOD.fullmatch(text)):
         raise _NotDrawableError
+    if node.tag in ("mi", "mo") and _FUNCTION.fullmatch(text) and not node.attrib:  # or `sin x` reads `sinx`
+        return tag("mo", text, {"lspace": "0.17em", "rspace": "0.17em"})
     allowed = (*_GLOBAL_ATTRIBUTES, *_ATTRIBUTES.get(node.tag, ()))
     attributes = {name: value for name, value in node.items() if name in allowed}
     if (variant := node.get("mathvariant", "normal")) != "normal":

@@ -18,6 +18,7 @@ _WIDE_SIGN = "[\u2010-\u27ff]"
 # What may not fit in 330 px, the column of the default theme on a phone.
 _TOO_LONG = re.compile(f"{_UNBROKEN}{{24,}}|{_WIDE_SIGN}{{14,}}")
 _TOO_LONG_IF_LARGE = re.compile(f"{_UNBROKEN}{{16,}}|{_WIDE_SIGN}{{8,}}")
+_QUICK_LOOK = re.compile(f"{_UNBROKEN}{_UNBROKEN}{{7}}(?:{_UNBROKEN}{{8}}|(?<={_WIDE_SIGN}{{8}}))")
 
 
 def let_long_words_wrap(document: Document) -> None:
@@ -25,8 +26,10 @@ def let_long_words_wrap(document: Document) -> None:
     for block in list(document.root.iter("p", *HEADINGS, "li", "summary", "figcaption", "figure")):
         if block.tag == "figure" and role_of(block) is not Role.FILE:
             continue
-        if _TOO_LONG_IF_LARGE.search(raw_text(block)) and not _is_in_card(block):
-            too_long = _TOO_LONG_IF_LARGE if _may_be_large(block) else _TOO_LONG
+        if not _QUICK_LOOK.search(text := raw_text(block)):
+            continue
+        too_long = _TOO_LONG_IF_LARGE if _may_be_large(block) else _TOO_LONG
+        if too_long.search(text) and not _is_in_card(block):
             for line in lines_of(block):
                 _mark(line, too_long)
             for formula in with_role(block, Role.FORMULA):
@@ -36,7 +39,9 @@ def let_long_words_wrap(document: Document) -> None:
 
 
 def _may_be_large(block: Element) -> bool:
-    return block.tag in HEADINGS or any("font-size" in node.get("style", "") for node in block.iter())
+    return block.tag in HEADINGS or any(
+        "font-size" in node.get("style", "") for node in block.iter("p", "span")
+    )
 
 
 def _is_in_card(block: Element) -> bool:
@@ -47,7 +52,7 @@ def _mark(line: TextLine, too_long: re.Pattern[str]) -> None:
     """A word may lie in several formats, and each part of it is marked."""
     words = [word.span() for word in too_long.finditer(line.text)][::-1]
     offset = 0
-    for piece in line.pieces:
+    for piece in line.pieces if words else ():
         text, parts = piece.text, []
         while words and (start := max(words[-1][0] - offset, 0)) < len(text):
             end = words[-1][1] - offset
@@ -55,5 +60,6 @@ def _mark(line: TextLine, too_long: re.Pattern[str]) -> None:
             if end > len(text):
                 break
             words.pop()
-        piece.splice(parts)
+        if parts:
+            piece.splice(parts)
         offset += len(text)

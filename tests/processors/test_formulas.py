@@ -88,6 +88,7 @@ def test_what_is_not_understood_stays_as_typed(latex):
     ("latex", "path"),
     [
         (r"\begin{aligned} a &= b \\ c &= d \end{aligned}", "count(.//mtr) = 2 and count(.//mtd) = 4"),
+        (r"N \log N", ".//mo[@lspace] = 'log'"),
         (r"a = 1 \\ b = 2", "count(.//mtr) = 2"),
         (r"\mathbf{Ax} \boldsymbol{\theta}", "string(.//mrow) = '𝐀𝐱𝜽'"),
         (
