@@ -24,6 +24,7 @@ from processors.notes import Note, NoteKind
 from processors.ports import AddressMap
 
 if TYPE_CHECKING:
+    from migrator.links.gists import Gists
     from migrator.links.unfurler import Unfurler
     from migrator.web.client import WebClient
 
@@ -50,6 +51,7 @@ class Inputs:
     finder: FileFinder
     client: WebClient | None
     metadata: Unfurler | None
+    gists: Gists | None
 
     def posts(self) -> list[Post]:
         """The backup's, and a page for the guestbook once the old blog has shown one."""
@@ -75,7 +77,16 @@ class Inputs:
     def converter(self, addresses: AddressMap) -> Converter:
         fetch = self.metadata.fetch if self.metadata else None
         options, covers = chain_options(self.settings), self.settings.featured_images
-        return Converter(self.finder, self.answers, addresses, fetch, options, featured_images=covers)
+        fetch_gist = self.gists.fetch if self.gists else None
+        return Converter(
+            self.finder,
+            self.answers,
+            addresses,
+            fetch,
+            options,
+            fetch_gist=fetch_gist,
+            featured_images=covers,
+        )
 
 
 def with_blog_addresses(settings: Settings, backup: Backup) -> Settings:
@@ -100,18 +111,20 @@ def open_inputs(
     answers = stored_answers(workspace.db, blog, settings.blog)
     if not (settings.blog or answers.are_about(backup.posts)):  # they are another nameless blog's
         answers = Answers(workspace.db, "")
-    client, metadata = None, None
+    client, metadata, gists = None, None, None
     if not settings.offline:
+        from migrator.links.gists import Gists
         from migrator.links.unfurler import Unfurler
         from migrator.web.client import WebClient
 
         client = WebClient.from_settings(settings, cancelled)
         if settings.bookmarks is Bookmarks.FETCH:
             metadata = Unfurler(workspace.db, client, settings, refresh=refresh)
+            gists = Gists(workspace.db if settings.cache else None, client, refresh=refresh)
     remote = RemoteFiles(workspace.db, workspace.folder / "cache", client, settings.remote_pictures)
     shrinker = (
         Shrinker(workspace.folder / CACHE, settings.max_picture_width) if settings.shrink_pictures else None
     )
     finder = FileFinder(backup, remote, shrinker, strip_location=settings.strip_location)
     with metadata or nullcontext():
-        yield Inputs(backup, settings, blog, choices, answers, finder, client, metadata)
+        yield Inputs(backup, settings, blog, choices, answers, finder, client, metadata, gists)

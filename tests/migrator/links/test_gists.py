@@ -1,6 +1,7 @@
 """Against a loopback server that answers as GitHub's embed address is known to."""
 
 import json
+import re
 
 import pytest
 
@@ -8,6 +9,8 @@ from migrator.links.gists import Gists
 from migrator.store import open_store
 from migrator.web.client import WebClient
 from processors.ports import GistFile
+from tests.support.backups import Entry, write_backup
+from tests.support.runs import SITE, content, items
 
 
 def drawn(name, language, *lines):
@@ -66,3 +69,13 @@ def test_robots_and_the_guard_apply(web, run):
     assert run().fetch(f"{web.url}/me/1").error.kind.name == "ClientError"
     assert Gists(None, WebClient(), refresh=False).fetch(f"{web.url}/you/2").error.kind.name == "NetworkError"
     assert [request.path for request in web.requests] == ["/robots.txt"]
+
+
+@pytest.mark.parametrize(("bookmarks", "requests"), [("fetch", 1), ("saved", 0)])
+def test_migrate_fetches_gists_where_it_fetches_bookmarks(web, cli, monkeypatch, bookmarks, requests):
+    monkeypatch.setattr("processors.constructs.gists._GIST", re.compile(r"(.*)\.js"))
+    web.serve("/me/1.json", json.dumps({"div": CODE}))
+    backup = write_backup(Entry(1, f'<script src="{web.url}/me/1.js"></script>'))
+    for _ in range(2):
+        assert cli("migrate", backup, "--site", SITE, "--blog", web.url, "--bookmarks", bookmarks).code == 0
+        assert content(items()[1]).count("<!-- wp:code") == web.hits("/me/1.json") == requests
