@@ -74,6 +74,8 @@ MIGRATIONS = (
     DROP TABLE earlier_deliveries;
 
     ALTER TABLE written_slugs ADD is_public INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE written_slugs ADD known_by TEXT NOT NULL DEFAULT '';
+    ALTER TABLE written_slugs ADD has_early_title INTEGER NOT NULL DEFAULT 1;
 
     -- "Edited" could mean another title, which was not kept, so these answers prove no source.
     UPDATE old_blog_answers SET answer = json_set(answer, '$.digest', '')

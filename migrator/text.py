@@ -6,8 +6,6 @@ import unicodedata
 
 from processors.characters import xml_safe
 
-_RESPELLED_ON_DISPLAY = re.compile(r"""['"`]|(?<=-)-|(?<= )-(?= )|(?<=\.)\.|(?<=\d)x(?=\d)""")
-
 
 def plain_line(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", xml_safe(text)).split())
@@ -16,11 +14,6 @@ def plain_line(text: str) -> str:
 def as_html(text: str) -> str:
     """WordPress takes titles, names and comments as HTML."""
     return html.escape(xml_safe(text), quote=False)
-
-
-def as_literal_html(text: str) -> str:
-    """Also keeps WordPress from turning dashes, dots and quotes into typographic ones."""
-    return _RESPELLED_ON_DISPLAY.sub(lambda match: f"&#{ord(match[0]):03};", as_html(text))
 
 
 def with_emoji_as_references(markup: str) -> str:

@@ -72,6 +72,18 @@ def test_a_public_post_with_no_digest_gains_no_word_or_file(live):
     assert held == {1, 2}
 
 
+def test_import_files_keep_the_spelling_by_which_the_importer_knows_a_title(cli):
+    take_over("wxr")
+    rewrite_backup(
+        lambda name, data: data.replace("사흘".encode(), "사흘 - 'a'".encode()) if "/2/" in name else data
+    )
+    for _ in range(2):
+        cli("migrate", "--offline")
+        assert items()[2].findtext("title").endswith("사흘 &#045; &#039;a&#039;")
+    cli("migrate", "--offline", "--out", "new")
+    assert items("new")[2].findtext("title").endswith("사흘 - 'a'")
+
+
 def test_the_stored_answers_and_the_report_carry_over(cli):
     take_over("wxr")
     earlier = report()

@@ -18,7 +18,7 @@ def tokens_in(text):
 
 @cache
 def picture_of(token):
-    return picture(token, size=(4, 4))
+    return picture(token, size=(400, 1))
 
 
 def hash_of_picture(token):

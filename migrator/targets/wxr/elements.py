@@ -54,6 +54,7 @@ def post_item(
     post: ConvertedPost,
     *,
     post_id: int,
+    title_html: str,
     content: str,
     author: str,
     term_slugs: Mapping[TermKey, str],
@@ -61,7 +62,7 @@ def post_item(
 ) -> bytes:
     channel, planned = _channel(), post.planned
     fields = {
-        "title": _findable(post.title_html),
+        "title": _findable(title_html),
         "wp:post_name": encoded(planned.slug),
         "wp:status": planned.status,
     }

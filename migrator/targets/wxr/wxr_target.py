@@ -10,7 +10,7 @@ from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import upload_path
 from migrator.files.uploads import Uploads
 from migrator.inputs import Inputs
-from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, PostType, Status
+from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, PostType
 from migrator.plan.existing import Existing
 from migrator.plan.planning import Plan
 from migrator.plan.slugs import encoded, from_old_address
@@ -19,6 +19,7 @@ from migrator.targets.marking import first_marker
 from migrator.targets.target import Delivery
 from migrator.targets.wxr import elements
 from migrator.targets.wxr.parts import Parts, writing_parts
+from migrator.targets.wxr.written import Written
 from processors.notes import Note, NoteKind
 from processors.ports import FileAddress
 
@@ -45,10 +46,9 @@ class WxrTarget:
         self, folder: Path, db: sqlite3.Connection, site: str, inputs: Inputs, *, whole: bool
     ) -> None:
         self._folder = folder
-        self._db = db
+        self._written = Written(db, site, inputs.blog)
         self._site = site
         self._settings = inputs.settings
-        self._blog = inputs.blog
         self._whole = whole
         self._author = inputs.settings.user or "tistory"
         self._uploads = Uploads(folder, site)
@@ -56,12 +56,7 @@ class WxrTarget:
 
     def existing(self) -> Existing:
         """Single posts join those that the last full run wrote, so they link by that run's slugs."""
-        query = "SELECT * FROM written_slugs WHERE site = ? AND blog = ?"
-        rows = () if self._whole else self._db.execute(query, (self._site, self._blog)).fetchall()
-        return Existing(
-            delivered_slugs={row["number"]: row["slug"] for row in rows},
-            settled_slugs={row["number"] for row in rows if row["is_public"]},
-        )
+        return Existing() if self._whole else self._written.as_existing()
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         opening = elements.opening(plan.blog, plan.site, self._author)
@@ -70,11 +65,12 @@ class WxrTarget:
             for post in posts:
                 markup = post.markup(self._address_of) if self._settings.media_url else post.blocks
                 notes = (*self._save_files(post), *self._write(parts, plan, post, markup, spare_id))
+                notes += tuple(self._written.notes(post.planned))
                 spare_id += 1 + len(self._for_the_library(post))
                 yield Delivery(post, Outcome.WRITTEN, post.planned.status, post.planned.slug, notes)
         self._uploads.remove_stale()
         if self._whole:
-            self._remember_slugs(plan)
+            self._written.replace_by(plan)
 
     def foresee(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         return (Delivery(post, Outcome.PLANNED, post.planned.status, post.planned.slug) for post in posts)
@@ -121,23 +117,19 @@ class WxrTarget:
         }
         meta = _meta(post, ids.get(post.cover.name) if post.cover else None)
         yield elements.post_item(
-            post, post_id=post_id, content=content, author=author, term_slugs=plan.term_slugs, meta=meta
+            post,
+            post_id=post_id,
+            title_html=self._written.title_html(post),
+            content=content,
+            author=author,
+            term_slugs=plan.term_slugs,
+            meta=meta,
         )
         for item_id, file in new_files.items():  # after their post, so that they are never unattached
             url = self._address_of(file.name).url
             yield elements.attachment_item(
                 file, item_id=item_id, url=url, parent=source, parent_id=post_id, author=author
             )
-
-    def _remember_slugs(self, plan: Plan) -> None:
-        rows = (
-            (self._site, plan.blog, number, planned.slug, planned.status is Status.PUBLISH)
-            for number, planned in plan.posts.items()
-        )
-        with self._db:
-            self._db.execute("BEGIN")
-            self._db.execute("DELETE FROM written_slugs WHERE site = ? AND blog = ?", (self._site, plan.blog))
-            self._db.executemany("INSERT INTO written_slugs VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def _meta(post: ConvertedPost, cover_id: int | None) -> Iterator[tuple[str, object]]:

@@ -25,7 +25,7 @@ from tests.support.runs import items, notes, outcomes, report
 
 WALK = "<p>누구나 읽어도 되는 글입니다. 날씨가 좋아서 강가를 오래 걸었습니다.</p>"
 PUBLIC = Entry(1, WALK, "walk")
-PICTURED = replace(PUBLIC, body=WALK + figure("./img/a.png"), files={"img/a.png": picture(1)})
+PICTURED = replace(PUBLIC, body=WALK + figure("./img/a.png"), files={"img/a.png": picture(1, size=(400, 1))})
 OFFLINE, VOUCHED = ("--offline",), ("--offline", "--status", "publish")
 
 
@@ -141,6 +141,7 @@ def test_an_import_file_has_the_pages_title_too(old_blog):
     write_backup(secret)
     run_cli("migrate", "myblog-1-1-article1-9.zip", "--offline", "--site", "https://new.example")
     moved = move(old_blog, [secret], "--post", 1)
+    assert "MayBeImportedTwice" in moved.notes(1)
     assert (moved.statuses, moved.items[1].findtext("title"), moved.slug(1)) == (
         {1: "publish"},
         "walk",
@@ -249,6 +250,29 @@ def test_a_fault_while_one_post_is_sent_fails_that_post_alone(site, monkeypatch)
         outcomes() == {1: "created", 2: "failed", 3: "created"}
         and "ZeroDivision" in notes(2)["SendingFailed"]
     )
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "kind"),
+    [({"title_html": "고침"}, "EditedOnSite"), ({"status": "trash"}, "RemovedOnSite"), ({"status": "publish"}, "ChangeNotProven")],
+)  # fmt: skip
+def test_what_the_user_does_while_a_run_is_under_way_is_not_overwritten(site, monkeypatch, meanwhile, kind):
+    site.migrate([PUBLIC], *OFFLINE)
+    listed = site.first
+    site.db.posts[listed.id] = hers = replace(listed, **meanwhile)
+    monkeypatch.setattr(site.api, "list_posts", lambda kind, *_, **__: ([listed] * (kind == "post"), False))
+    site.migrate([replace(PUBLIC, body="<p>비밀</p>")], *OFFLINE)
+    assert site.first == hers and kind in notes(1)
+
+
+@pytest.mark.parametrize(("her_cover", "options", "is_set"), [(None, (), True), (99, (), False), (0, (), False), (99, ("--force",), True)])  # fmt: skip
+def test_a_featured_image_that_the_user_chose_or_removed_stays_so(site, her_cover, options, is_set):
+    first, second = (replace(PICTURED, files={"img/a.png": picture(n, size=(400, 1))}) for n in (1, 2))
+    site.migrate([first], *OFFLINE)
+    if her_cover is not None:
+        site.db.posts[site.first.id] = replace(site.first, cover_id=her_cover)
+    site.migrate([second], *OFFLINE, *options)
+    assert site.first.cover_id == (max(site.db.media) if is_set else her_cover)
 
 
 def test_a_list_that_the_receipts_contradict_stops_the_run(site):
