@@ -17,7 +17,7 @@ def as_html(text: str) -> str:
 
 
 def with_emoji_as_references(markup: str) -> str:
-    """An older database cannot hold them as they are. WordPress does the same, but for posts alone."""
+    """An older database cannot hold them as they are. WordPress does this itself only in posts."""
     return re.sub("[\U00010000-\U0010ffff]", lambda match: f"&#x{ord(match[0]):x};", markup)
 
 

@@ -5,7 +5,7 @@ Each method is one attempt; `Site` retries. It returns what the site confirmed, 
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple, Protocol, TypedDict, TypeVar
 from urllib.parse import urljoin
@@ -14,7 +14,7 @@ from migrator.config.settings import Route
 from migrator.files.naming import hash_of
 from migrator.model import Comment, MediaFile, PostType
 from migrator.plan.terms import Taxonomy
-from migrator.text import as_html, with_emoji_as_references
+from migrator.text import as_html
 
 T = TypeVar("T")
 Page = tuple[list[T], bool]
@@ -145,9 +145,6 @@ class NewTerm:
     slug: str
     parent_id: int
 
-    def with_emoji_as_references(self) -> "NewTerm":
-        return replace(self, name_html=with_emoji_as_references(self.name_html))
-
 
 @dataclass(frozen=True)
 class SiteComment:
@@ -177,10 +174,6 @@ class CommentFields:
         return cls(
             as_html(comment.author), comment.email, comment.homepage, comment.date, as_html(comment.text)
         )
-
-    def with_emoji_as_references(self) -> "CommentFields":
-        author, content = map(with_emoji_as_references, (self.author_html, self.content_html))
-        return replace(self, author_html=author, content_html=content)
 
 
 class SiteApi(Protocol):

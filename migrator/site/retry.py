@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 PAUSES: Sequence[float] = (0.25, 0.5, 1, 2, 4, 8)
 FEW_RETRIES = 3  # while the user waits to be told whether the site works
-_MOST_SECONDS = 130
+MOST_SECONDS = 130
 
 
 def retrying(
@@ -29,7 +29,7 @@ def retrying(
         try:
             return action()
         except TransientError as error:
-            deadline = deadline or time.monotonic() + _MOST_SECONDS  # the first try may be a long upload
+            deadline = deadline or time.monotonic() + MOST_SECONDS  # the first try may be a long upload
             pause = next(pauses, None)
             is_last = pause is None or time.monotonic() + max(pause, error.retry_after) > deadline
             log.warning("site_retry", message=str(error), statusCode=error.status, last=is_last)

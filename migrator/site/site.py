@@ -1,6 +1,6 @@
 """A WordPress site by either route: whole lists, retries, and creation that happens once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -8,11 +8,10 @@ from typing import TypeVar
 
 from migrator.files.naming import hash_of
 from migrator.identity import UNFINISHED, Marker
-from migrator.model import Comment, MediaFile, PostType
+from migrator.model import MediaFile, PostType
 from migrator.plan.terms import Taxonomy
 from migrator.site.api import (
     Account,
-    CommentFields,
     MediaFields,
     NewPost,
     NewTerm,
@@ -26,14 +25,13 @@ from migrator.site.api import (
 )
 from migrator.site.connection import Connection
 from migrator.site.discovery import Permalinks
-from migrator.site.errors import REFUSALS, BlockedError, RejectedError, SiteError
+from migrator.site.errors import BlockedError, RejectedError, SiteError
 from migrator.site.findings import Finding
 from migrator.site.front_page import on_site
 from migrator.site.retry import retrying
-from migrator.text import as_html
+from migrator.site.saving import post_spellings, saving, term_spellings
 
 T = TypeVar("T")
-F = TypeVar("F", NewTerm, CommentFields)
 
 _TOO_LARGE = 413
 _ALREADY_GONE = (404, 410)
@@ -80,17 +78,26 @@ class Site:
     def post(self, post_type: PostType, post_id: int) -> SitePost:
         return retrying(self.connection, partial(self.api.get_post, post_type, post_id))
 
-    def create_unfinished(self, post_type: PostType, marker: Marker, fields: PostFields) -> SitePost:
-        def find() -> SitePost | None:
-            same = (post for post in self.posts(UNFINISHED) if Marker.read(post.content) == marker)
-            return next((post for post in same if post.status != "trash"), None)
+    def find_unfinished(self, markers: Sequence[Marker]) -> dict[int, SitePost]:
+        """The empty drafts that carry these markers, by the post's number. Of two, the older."""
+        drafts = [
+            (Marker.read(post.content), post) for post in self.posts(UNFINISHED) if post.status != "trash"
+        ]
+        return {marker.post: post for marker, post in reversed(drafts) if marker and marker in markers}
 
-        return retrying(
-            self.connection, partial(self.api.create_post, NewPost(post_type, marker.post, fields)), find
-        )
+    def create_unfinished(self, marker: Marker, draft: NewPost) -> SitePost:
+        def create(fields: PostFields) -> SitePost:
+            return self.api.create_post(draft._replace(fields=fields))
+
+        def find() -> SitePost | None:
+            return self.find_unfinished([marker]).get(marker.post)
+
+        return saving(self.connection, create, post_spellings(draft.fields), find)
 
     def update(self, post_type: PostType, post_id: int, fields: PostFields) -> SitePost:
-        return retrying(self.connection, partial(self.api.update_post, post_type, post_id, fields))
+        return saving(
+            self.connection, partial(self.api.update_post, post_type, post_id), post_spellings(fields)
+        )
 
     def trash(self, post_type: PostType, post_id: int) -> None:
         self._remove(partial(self.api.trash_post, post_type, post_id))
@@ -127,11 +134,11 @@ class Site:
     def terms(self, taxonomy: Taxonomy) -> Iterator[SiteTerm]:
         return self._all(partial(self.api.list_terms, taxonomy))
 
-    def create_term(self, taxonomy: Taxonomy, name: str, slug: str, parent_id: int) -> int:
+    def create_term(self, term: NewTerm) -> int:
         def find() -> int | None:
-            return next((term.id for term in self.terms(taxonomy) if term.slug == slug), None)
+            return next((each.id for each in self.terms(term.taxonomy) if each.slug == term.slug), None)
 
-        return self._save(self.api.create_term, NewTerm(taxonomy, as_html(name), slug, parent_id), find)
+        return saving(self.connection, self.api.create_term, term_spellings(term), find)
 
     def delete_term(self, taxonomy: Taxonomy, term_id: int) -> None:
         self._remove(partial(self.api.delete_term, taxonomy, term_id))
@@ -144,49 +151,8 @@ class Site:
         found = self._all(partial(self.api.list_comments, post_id))
         return {comment.email: comment for comment in sorted(found, key=lambda each: each.is_complete)}
 
-    def ensure_comment(
-        self, post_id: int, comment: Comment, parent_id: int, found: SiteComment | None
-    ) -> int:
-        def find() -> SiteComment | None:
-            return self.comments(post_id).get(comment.email)
-
-        fields = CommentFields.of(comment)
-        made = found or self._save(
-            lambda each: self.api.create_comment(post_id, each, parent_id), fields, find
-        )
-        if not made.is_complete:
-            self._complete(made, fields)
-        return made.id
-
-    def _complete(self, placeholder: SiteComment, fields: CommentFields) -> None:
-        def complete(spelled: CommentFields) -> bool:
-            self.api.complete_comment(placeholder.id, spelled)
-            return True
-
-        def find() -> bool | None:
-            """XML-RPC calls an edit that changes nothing a failure."""
-            now = self.comments(placeholder.post_id).get(placeholder.email)
-            return (now == replace(placeholder, is_complete=True)) or None
-
-        try:
-            self._save(complete, fields, find)
-        except REFUSALS:
-            self.delete_comment(placeholder.id)
-            raise
-
     def delete_comment(self, comment_id: int) -> None:
         self._remove(partial(self.api.delete_comment, comment_id))
-
-    def _save(self, send: Callable[[F], T], fields: F, find: Callable[[], T | None]) -> T:
-        """WordPress also says no when a lost request got there first, or when it cannot store emoji."""
-        try:
-            return retrying(self.connection, partial(send, fields), find)
-        except RejectedError:
-            if (found := find()) is not None:
-                return found
-            if (respelled := fields.with_emoji_as_references()) == fields:
-                raise
-        return self._save(send, respelled, find)
 
     def _all(self, list_page: Callable[[int], Page[T]]) -> Iterator[T]:
         for page in count(1):

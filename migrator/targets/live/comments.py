@@ -1,10 +1,13 @@
 """Adds those of a post's comments that the site lacks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from migrator.model import Comment
-from migrator.site.errors import BlockedError, RejectedError
+from migrator.site.api import CommentFields, SiteComment
+from migrator.site.errors import REFUSALS
 from migrator.site.inventory import Migrated
+from migrator.site.saving import comment_spellings, saving
 from migrator.site.site import Site
 from migrator.site.status import reopen
 from processors.notes import Note, NoteKind
@@ -23,7 +26,42 @@ def send_comments(site: Site, copy: Migrated, comments: Sequence[Comment], *, is
     for comment in comments:
         try:
             parent_id = ids.get(comment.parent_id, 0)
-            ids[comment.id] = site.ensure_comment(post.id, comment, parent_id, found.get(comment.email))
-        except (RejectedError, BlockedError) as error:
+            ids[comment.id] = _ensure(
+                site, post.id, CommentFields.of(comment), parent_id, found.get(comment.email)
+            )
+        except REFUSALS as error:
             notes.append(COMMENT_REFUSED(author=comment.author, reason=str(error)))
     return notes
+
+
+def _ensure(
+    site: Site, post_id: int, fields: CommentFields, parent_id: int, found: SiteComment | None
+) -> int:
+    def create(spelled: CommentFields) -> SiteComment:
+        return site.api.create_comment(post_id, spelled, parent_id)
+
+    def find() -> SiteComment | None:
+        return site.comments(post_id).get(fields.email)
+
+    made = found or saving(site.connection, create, comment_spellings(fields), find)
+    if not made.is_complete:
+        _complete(site, made, fields)
+    return made.id
+
+
+def _complete(site: Site, placeholder: SiteComment, fields: CommentFields) -> None:
+    """A placeholder whose text is refused does not stay."""
+    completed = replace(placeholder, is_complete=True)
+
+    def complete(spelled: CommentFields) -> SiteComment:
+        site.api.complete_comment(placeholder.id, spelled)
+        return completed
+
+    def find() -> SiteComment | None:  # XML-RPC calls an edit that changes nothing a failure
+        return completed if site.comments(placeholder.post_id).get(fields.email) == completed else None
+
+    try:
+        saving(site.connection, complete, comment_spellings(fields), find)
+    except REFUSALS:
+        site.delete_comment(placeholder.id)
+        raise

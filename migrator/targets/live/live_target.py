@@ -2,7 +2,9 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from migrator import log
 from migrator.config.selection import Selection
@@ -13,14 +15,17 @@ from migrator.model import MediaFile, Outcome
 from migrator.plan.existing import Existing
 from migrator.plan.planning import Plan
 from migrator.site.connect import site_gave_out
-from migrator.site.errors import SiteError
+from migrator.site.errors import REFUSALS, SiteError
 from migrator.site.holdings import Holdings
+from migrator.site.inventory import Inventory, Migrated
 from migrator.site.receipts import Receipts
 from migrator.site.site import Site
 from migrator.targets.live.assessor import Assessor
+from migrator.targets.live.drafts import Drafts
 from migrator.targets.live.library import Library
 from migrator.targets.live.notes import POST_REFUSED, SENDING_FAILED
 from migrator.targets.live.outcomes import delivery_of, foreseen
+from migrator.targets.live.refused_drafts import remove_refused_drafts
 from migrator.targets.live.sender import Sender, Sent
 from migrator.targets.live.strays import remove_strays
 from migrator.targets.live.terms import Terms
@@ -28,9 +33,14 @@ from migrator.targets.target import Delivery
 from processors.notes import Note
 
 _POSTS_AHEAD_PER_WORKER = 4  # converted, bookmarks and all, while the workers upload
+_POSTS_BEGUN_TOGETHER = 10
 _FAILURES_IN_A_ROW = 5
 
-_Failed = tuple[ConvertedPost, SiteError]
+
+class _Failed(NamedTuple):
+    post: ConvertedPost
+    error: SiteError
+    new_draft: Migrated | None
 
 
 class LiveTarget:
@@ -54,22 +64,22 @@ class LiveTarget:
         self._selection = selection
         self._post_ids = {number: copy.post.id for number, copy in holdings.copies.items()}
         self._failures_in_a_row = 0
+        self._refused_draft_ids: set[int] = set()
 
     def existing(self) -> Existing:
         return self.holdings.as_existing(force=self._force)
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
-        assessor = self.assessor(plan)
-        sender = Sender(
-            self.site, plan.blog, self.holdings.migration, assessor.library, assessor.terms, assessor
-        )
+        site, migration, assessor = self.site, self.holdings.migration, self.assessor(plan)
+        drafts = Drafts(site, plan.blog, migration, assessor)
+        sender = Sender(site, migration, assessor.library, assessor.terms, drafts, assessor)
         has_comments = any(copy.marker.comments for copy in self.holdings.all_copies)
         running: set[Future[Sent | _Failed]] = set()
         with ThreadPoolExecutor(self._workers) as pool:
             try:
-                for post in posts:
+                for post, begun in _begun_ahead(posts, drafts, pool):
                     has_comments |= bool(post.comments)
-                    running.add(pool.submit(self._send, sender, post))
+                    running.add(pool.submit(self._send, sender, post, begun))
                     yield from self._collect(running, until_at_most=self._workers * _POSTS_AHEAD_PER_WORKER)
                 yield from self._collect(running, until_at_most=0)
             except BaseException:
@@ -77,6 +87,8 @@ class LiveTarget:
                 pool.shutdown(cancel_futures=True)
                 raise
         remove_strays(self.site, self.holdings, assessor.library, self._post_ids, has_comments=has_comments)
+        if self._refused_draft_ids:
+            remove_refused_drafts(site, Inventory.read(site, self._receipts), self._refused_draft_ids)
 
     def foresee(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         assessor = self.assessor(plan)
@@ -92,15 +104,16 @@ class LiveTarget:
     def saved_path(self, file: MediaFile) -> Path | None:
         return self._uploads.saved_path(file)
 
-    def _send(self, sender: Sender, post: ConvertedPost) -> Sent | _Failed:
+    def _send(self, sender: Sender, post: ConvertedPost, begun: Future[None]) -> Sent | _Failed:
         """One post fails alone, whatever stops it, unless the trouble is the whole site or this computer."""
         number = post.planned.post.number
         try:
+            begun.result()
             return sender.send(post, self.holdings.copies.get(number))
         except SiteError as error:
             if error.status in (429, 507, 509) or not self.site.is_up():
                 raise site_gave_out(error) from None
-            return post, error
+            return _Failed(post, error, sender.drafts.made.get(number))
         except (OSError, UserError):
             raise
         except Exception as error:
@@ -127,10 +140,13 @@ class LiveTarget:
             self._uploads.save(file)
         return sent.delivery
 
-    def _fail(self, post: ConvertedPost, error: SiteError) -> Delivery:
+    def _fail(self, post: ConvertedPost, error: SiteError, new_draft: Migrated | None) -> Delivery:
         """The site is up, so one post fails alone. If it refuses every post, the run ends."""
         copy = self.holdings.copies.get(post.planned.post.number)
-        if not (copy and copy.marker.is_unfinished):  # or the same few posts would end every later run
+        earlier_draft = copy if copy and copy.marker.is_unfinished else None
+        if isinstance(error, REFUSALS) and (draft := new_draft or earlier_draft):
+            self._refused_draft_ids.add(draft.post.id)  # the site takes posts, and minds only this content
+        elif not earlier_draft:  # or the same few posts would end every later run
             self._failures_in_a_row += 1
         if self._failures_in_a_row >= _FAILURES_IN_A_ROW:
             raise site_gave_out(error)
@@ -142,3 +158,16 @@ class LiveTarget:
         if copy and not copy.marker.is_unfinished:
             return delivery_of(post, Outcome.FAILED, copy.post, [note])
         return Delivery(post, Outcome.FAILED, None, None, (note,))
+
+
+def _begun_ahead(
+    posts: Iterable[ConvertedPost], drafts: Drafts, pool: ThreadPoolExecutor
+) -> Iterator[tuple[ConvertedPost, Future[None]]]:
+    """Each group's drafts and terms are made while the other workers fill the group before it."""
+    remaining = iter(posts)
+    waiting: list[tuple[ConvertedPost, Future[None]]] = []
+    while group := list(islice(remaining, _POSTS_BEGUN_TOGETHER)):
+        begun = pool.submit(drafts.make_together, group)
+        yield from waiting
+        waiting = [(post, begun) for post in group]
+    yield from waiting

@@ -30,6 +30,11 @@ SENDING_FAILED = NoteKind(
     "A fault in tistory2wp kept this post from the site ({reason}); run with -v and report it with "
     "log.jsonl.",
 )
+TITLE_REFUSED = NoteKind(
+    "TitleRefused",
+    'The site refused its title ({reason}), so it is called "{title}" there, and this run did not publish '
+    "it. Reword the title on WordPress, or pause the firewall and run again.",
+)
 FILE_REFUSED = NoteKind(
     "FileRefused",
     "The site refused {name} ({reason}); copy {saved} to wp-content/uploads/{path} on your host.",

@@ -78,11 +78,14 @@ class Revision:
 
     @property
     def changes_nothing(self) -> bool:
+        return self.is_as_stored and not self.retagging.lacking
+
+    @property
+    def is_as_stored(self) -> bool:
+        """Writing it now would change nothing."""
         found, fields = self.copy.post, self.fields()
         gains_terms = any(set(ids) - found.all_term_ids for ids in fields["term_ids"].values())
-        has_drifted = (
-            gains_terms or self.retagging.lacking or fields["date"] != found.date or "slug" in fields
-        )
+        has_drifted = gains_terms or fields["date"] != found.date or "slug" in fields
         return self.marker == self.copy.marker and not self.copy.is_edited and not has_drifted
 
     def fields(self) -> PostFields:
@@ -90,11 +93,12 @@ class Revision:
         planned, found, earlier = self.post.planned, self.copy.post, self.copy.marker
         is_same_date = earlier.written == self.marker.written or earlier.details == self.marker.details
         fields: PostFields = {
-            "title": self.post.title_html,
             "status": self.status,
             "date": found.date if is_same_date and not self.force else planned.post.date,
             "term_ids": self.retagging.term_ids if found.type is PostType.POST else {},
         }
+        if self.post.title_html != found.title_html:  # a firewall may mind one that came by import
+            fields["title"] = self.post.title_html
         if self.takes_new_slug and not self.copy.is_public:
             fields["slug"] = planned.slug
         if self.cover.to_send is not None:

@@ -6,12 +6,13 @@ and the status. The marker in that content is the record that the post is finish
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from migrator.convert import ConvertedPost
 from migrator.files.naming import hash_of
-from migrator.identity import Marker, fingerprint
 from migrator.model import MediaFile, Outcome, Status
 from migrator.site.api import PostFields, SitePost
+from migrator.site.errors import REFUSALS
 from migrator.site.inventory import Migrated
 from migrator.site.receipts import Receipt
 from migrator.site.site import Site
@@ -20,14 +21,13 @@ from migrator.targets.live import notes as told
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.comments import send_comments
 from migrator.targets.live.decision import Step
+from migrator.targets.live.drafts import Drafts, under_title
 from migrator.targets.live.library import Library, Refusal
 from migrator.targets.live.outcomes import about_file, delivery_of, left_alone, made_private
+from migrator.targets.live.revision import Revision
 from migrator.targets.live.terms import Terms
 from migrator.targets.target import Delivery
-from processors.blocks.writer import write_blocks
-from processors.document import parse
 from processors.notes import Note
-from processors.ports import FileAddress
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,20 @@ class Sent:
     to_save: Sequence[MediaFile] = ()
 
 
+class Gaps(NamedTuple):
+    """The parts that did not arrive. The marker gets no digest of them, so that the next run tries again."""
+
+    files: bool
+    comments: bool
+
+
 @dataclass(frozen=True)
 class Sender:
     site: Site
-    blog: str
     migration: str
     library: Library
     terms: Terms
+    drafts: Drafts
     assessor: Assessor
 
     def send(self, post: ConvertedPost, copy: Migrated | None) -> Sent:
@@ -60,7 +67,7 @@ class Sender:
             now = copy.as_now(self.site.post(copy.post.type, copy.post.id))
             copy, step = now, (step if now == copy else self.assessor.step(post, now))
         if step is Step.CREATE:
-            return self._fill(post, self._begin(post), is_new=True)
+            return self._fill(post, self.drafts.for_post(post), is_new=True)
         if copy and step is Step.UPDATE:
             return self._fill(post, copy, is_new=False)
         delivery = left_alone(self.assessor, post, copy, step)
@@ -73,27 +80,6 @@ class Sender:
             return None
         stored = copy.receipt.fingerprint if copy.receipt else copy.marker.hash
         return Receipt(copy.post.id, copy.post.date, copy.marker, stored)
-
-    def _begin(self, post: ConvertedPost) -> Migrated:
-        source = post.planned.post
-        empty = write_blocks(parse(source.number, ""), FileAddress)
-        marker = Marker(
-            self.blog,
-            source.number,
-            fingerprint(post.title_html, empty),
-            migration=self.migration,
-            # Claimed before they exist, so that `undo` knows of them wherever the run stops.
-            terms=tuple(self.terms.claims_of(source)),
-            written=source.date.isoformat(),
-        )
-        fields: PostFields = {
-            "title": post.title_html,
-            "content": marker.stamp(empty),
-            "slug": post.planned.slug,
-            "date": source.date,
-            "status": "pending" if post.comments else Status.DRAFT,  # REST takes no comment on a draft
-        }
-        return Migrated.of_marked(self.site.create_unfinished(source.type, marker, fields), marker)
 
     def _fill(self, post: ConvertedPost, copy: Migrated, *, is_new: bool) -> Sent:
         before = self.assessor.revision(post, copy)
@@ -113,20 +99,36 @@ class Sender:
         revision = self.assessor.revision(post, copy)
         for item in self.assessor.files_to_hide(revision):
             self.site.update_media(item.id, {"status": Status.PRIVATE})
-        # A digest is left out where its part did not arrive, so that the next run tries that part again.
+        gaps = Gaps(files=any(why.may_pass for why in refusals.values()), comments=bool(comment_notes))
+        notes += comment_notes
+        try:
+            sent = self._finish(revision, gaps)
+        except REFUSALS as error:
+            if "title" not in revision.fields():
+                raise
+            sent = self._finish(self.assessor.revision(under_title(post, copy.title), copy), gaps)
+            notes.append(told.TITLE_REFUSED(title=copy.title, reason=str(error)))
+        delivery = replace(sent.delivery, post=post, notes=(*notes, *sent.delivery.notes))
+        return Sent(delivery, sent.receipt, tuple(refusals))
+
+    def _finish(self, revision: Revision, gaps: Gaps) -> Sent:
+        post, copy = revision.post, revision.copy
+        if revision.is_as_stored and not any(gaps):  # all that was new in it has been refused again
+            return Sent(delivery_of(post, Outcome.UNCHANGED, copy.post, ()), self._receipt_for(copy))
         marker = replace(
             revision.marker,
             migration=self.migration,
-            sent="" if any(why.may_pass for why in refusals.values()) else revision.marker.sent,
-            comments="" if comment_notes else revision.marker.comments,
+            sent="" if gaps.files else revision.marker.sent,
+            comments="" if gaps.comments else revision.marker.comments,
         )
         fields: PostFields = {**revision.fields(), "content": marker.stamp(revision.markup)}
         stored = self.site.update(copy.post.type, copy.post.id, fields)
 
         receipt = Receipt.of(stored, marker)
-        notes += [*comment_notes, *self._surprises(post, copy, stored, receipt)]
         outcome = Outcome.CREATED if copy.marker.is_unfinished else Outcome.UPDATED
-        return Sent(delivery_of(post, outcome, stored, notes), receipt, tuple(refusals))
+        return Sent(
+            delivery_of(post, outcome, stored, [*self._surprises(post, copy, stored, receipt)]), receipt
+        )
 
     def _surprises(
         self, post: ConvertedPost, copy: Migrated, stored: SitePost, receipt: Receipt

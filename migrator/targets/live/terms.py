@@ -1,17 +1,21 @@
 """The site's categories and tags, each made once, when the first post needs it."""
 
+import threading
 from collections.abc import Iterable, Mapping
 from functools import partial
 
 from migrator.identity import details_of
 from migrator.model import Post
 from migrator.plan.terms import TermKey, assigned_to, needed_by
-from migrator.site.errors import RejectedError
+from migrator.site.api import NewTerm
+from migrator.site.batches import Batches
+from migrator.site.errors import REFUSALS, SiteError
 from migrator.site.holdings import Holdings
 from migrator.site.inventory import Migrated, claim_on
 from migrator.site.site import Site
 from migrator.targets.live.once import Once
 from migrator.targets.live.retagging import Retagging, retag
+from migrator.text import as_html
 from processors.notes import Note, NoteKind
 
 TERM_REFUSED = NoteKind("TermRefused", "The site refused the category or tag {name} ({reason}).")
@@ -32,6 +36,8 @@ class Terms:
         }
         self._site = site
         self._slugs = slugs
+        self._refusals: dict[TermKey, SiteError] = {}
+        self._batching = threading.Lock()
 
     def claims_of(self, post: Post) -> list[str]:
         """Its terms that were not on the site before a migration, and that `undo` may therefore delete."""
@@ -47,10 +53,20 @@ class Terms:
         notes = []
         for key in keys:
             try:
-                self._id_of(key)
-            except RejectedError as error:
+                self._make(key)
+            except REFUSALS as error:
                 notes.append(TERM_REFUSED(name=key.name, reason=str(error)))
         return notes
+
+    def make_together(self, posts: Iterable[Post], batches: Batches) -> None:
+        """Those that the posts need, as far as batches will go. `ensure` makes the rest."""
+        needed = dict.fromkeys(key for post in posts for key in needed_by(post))
+        with self._batching:
+            known = self._ids.known
+            for depth in sorted({len(key.path) for key in needed}):  # a child needs its parent's id
+                wanted = (key for key in needed if len(key.path) == depth and key not in known)
+                keys = {self._new(key): key for key in wanted if not key.parent or key.parent in known}
+                known |= {keys[term]: term_id for term, term_id in batches.create_terms(list(keys)).items()}
 
     def _given_earlier(self, post: Post, copy: Migrated) -> dict[str, int]:
         """An import records no ids, and a marker of the first release only whether the terms have changed."""
@@ -68,8 +84,20 @@ class Terms:
             for label, term_id in recorded.items()
         }
 
-    def _id_of(self, key: TermKey) -> int:
-        parent_id = self._id_of(key.parent) if key.parent else 0
-        return self._ids.get(
-            key, partial(self._site.create_term, key.taxonomy, key.name, self._slugs[key], parent_id)
-        )
+    def _make(self, key: TermKey) -> None:
+        if key.parent:
+            self._make(key.parent)
+        self._ids.get(key, partial(self._create, key))
+
+    def _create(self, key: TermKey) -> int:
+        """Asks once in a run, however many posts have the term: a firewall counts its refusals."""
+        if key not in self._refusals:
+            try:
+                return self._site.create_term(self._new(key))
+            except REFUSALS as error:
+                self._refusals[key] = error
+        raise self._refusals[key]
+
+    def _new(self, key: TermKey) -> NewTerm:
+        parent_id = self._ids.known[key.parent] if key.parent else 0
+        return NewTerm(key.taxonomy, as_html(key.name), self._slugs[key], parent_id)

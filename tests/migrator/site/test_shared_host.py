@@ -1,8 +1,13 @@
 """On Apache, ModSecurity, PHP-FPM and MariaDB."""
 
+from html import unescape
+
+import pytest
+
 from tests.support.backups import Entry, figure, picture, write_backup
 from tests.support.live import both_routes
-from tests.support.runs import notes
+from tests.support.old_blog import comment
+from tests.support.runs import notes, outcomes
 
 
 def test_a_blog_passes_the_firewall_as_the_editor_does(hosted):
@@ -44,3 +49,38 @@ def test_wordpress_in_a_folder_below_the_site(hosted, route):
     live.migrate(route)
     assert "FileRefused" in notes(1)
     assert f"{live.url}/wp/wp-content/uploads/tistory/" in live.post(1)["post_content"]
+
+
+def test_a_tag_or_title_that_the_firewall_minds_costs_no_post(hosted):
+    live = hosted(firewall="lenient")
+    write_backup(Entry(1, tags="#java 8 #자바"), Entry(2, title="fork()와 exec()"))
+    live.migrate("rest")
+    assert outcomes() == {1: "created", 2: "created"}
+    assert live.post(1)["tags"] == ["자바"] and "java 8" in notes(1)["TermRefused"]
+    assert "본문" in live.posts()["Tistory post 2"]["post_content"] and "TitleRefused" in notes(2)
+
+
+@pytest.mark.parametrize("route", ["rest", "xmlrpc", "wxr"])
+def test_a_database_that_cannot_hold_emoji_loses_none(hosted, old_blog, route):
+    live = hosted(charset="utf8mb3")
+    entry = Entry(1, "<p>𠮷😀</p>" if route != "wxr" else "<p>😀</p>", tags="#맛집😀")
+    old_blog.show(entry, comments=[comment(1, "잘 읽었습니다 👍", name="손님🐱")])
+    write_backup(entry)
+    for _run in range(2):
+        live.migrate(route, "--blog", old_blog.url)
+        if route == "wxr":
+            live.wordpress.import_wxr("out")
+    assert outcomes()[1] == ("written" if route == "wxr" else "unchanged")
+    site = live.everything()
+    comments = [unescape(f"{each['comment_author']}: {each['comment_content']}") for each in site["comments"]]
+    assert comments == ["손님🐱: 잘 읽었습니다 👍"]
+    assert [unescape(term["name"]) for term in site["terms"]] == ["맛집😀"]
+    live.verify()
+
+
+@both_routes
+def test_a_tag_too_long_for_the_database_costs_only_itself(hosted, route):
+    live = hosted()
+    write_backup(Entry(1, tags=f"#{'가' * 201} #짧은"), Entry(2))
+    live.migrate(route)
+    assert live.post(1)["tags"] == ["짧은"] and "TermRefused" in notes(1)
