@@ -7,6 +7,7 @@ from typing import TypeVar
 from migrator import log
 from migrator.site.connection import Connection
 from migrator.site.errors import TransientError
+from migrator.web.pace import pause
 
 T = TypeVar("T")
 
@@ -30,11 +31,11 @@ def retrying(
             return action()
         except TransientError as error:
             deadline = deadline or time.monotonic() + MOST_SECONDS  # the first try may be a long upload
-            pause = next(pauses, None)
-            is_last = pause is None or time.monotonic() + max(pause, error.retry_after) > deadline
+            seconds = next(pauses, None)
+            is_last = seconds is None or time.monotonic() + max(seconds, error.retry_after) > deadline
             log.warning("site_retry", message=str(error), statusCode=error.status, last=is_last)
             connection.throttle.slow_down()
-            connection.stopping.wait(0 if is_last else max(pause or 0, error.retry_after))
+            pause(0 if is_last else max(seconds or 0, error.retry_after), connection.stopping)
             if error.status != 429 and (found := find()) is not None:
                 return found
             if is_last:

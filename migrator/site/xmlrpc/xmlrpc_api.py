@@ -84,7 +84,8 @@ class XmlRpcApi:
         return [None] * len(posts)  # hosts take `system.multicall` for an attack on the password
 
     def rehearse_post(self, fields: api.PostFields) -> None:
-        self._client.expect_fault(posts.EditPost(0, records.post_struct(PostType.POST, fields)), 404)
+        method = posts.EditPost(0, records.post_struct(PostType.POST, fields))
+        require_confirmation(self._client.unless_fault(method, object, 404) is None)
 
     def update_post(self, post_type: PostType, post_id: int, fields: api.PostFields) -> SitePost:
         self._client.confirm(posts.EditPost(post_id, records.post_struct(post_type, fields)))
@@ -126,7 +127,9 @@ class XmlRpcApi:
 
     def rehearse_upload(self, file: MediaFile) -> None:
         """A missing name is the one fault that WordPress finds before it writes the file."""
-        self._client.expect_fault(media.UploadFile({"name": "", **_content_of(file)}), 400, 500)
+        nameless = media.UploadFile({"name": "", **_content_of(file)})
+        if saved := self._client.unless_fault(nameless, MediaStruct, 400, 500):  # a plugin has named it
+            self.delete_media(saved.attachment_id)
 
     def update_media(self, media_id: int, fields: api.MediaFields) -> None:
         self._client.confirm(posts.EditPost(media_id, records.media_struct(fields)))

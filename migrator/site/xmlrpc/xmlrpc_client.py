@@ -35,14 +35,13 @@ class XmlRpcClient:
     def confirm(self, method: XmlrpcMethod) -> None:
         require_confirmation(self.call(method, bool))
 
-    def expect_fault(self, method: XmlrpcMethod, *codes: int) -> None:
+    def unless_fault(self, method: XmlrpcMethod, shape: type[T], *codes: int) -> T | None:
         try:
-            self.call(method, object)
+            return self.call(method, shape)
         except RejectedError as error:
             if error.status not in codes:
                 raise
-        else:
-            require_confirmation(False)
+        return None
 
     def _result_of(self, name: str, arguments: Iterable[Any]) -> object:
         connection, body = self._connection, dumps(tuple(arguments), name).encode("utf-8", "replace")

@@ -56,12 +56,12 @@ class Sender:
     def send(self, post: ConvertedPost, copy: Migrated | None) -> Sent:
         """A public post that the old blog hides is made private first, whatever else is decided."""
         if not (copy and is_exposed(post.planned, copy)):
-            return self._carry_out(post, copy)
+            return self._take_step(post, copy)
         hidden = copy.as_now(set_status(self.site, copy, Status.PRIVATE, known_private=True))
-        sent = self._carry_out(post, hidden)
+        sent = self._take_step(post, hidden)
         return replace(sent, delivery=made_private(sent.delivery))
 
-    def _carry_out(self, post: ConvertedPost, copy: Migrated | None) -> Sent:
+    def _take_step(self, post: ConvertedPost, copy: Migrated | None) -> Sent:
         step = self.assessor.step(post, copy)
         if copy and step is Step.UPDATE:  # a long run leaves the user time to edit or publish
             now = copy.as_now(self.site.post(copy.post.type, copy.post.id))
