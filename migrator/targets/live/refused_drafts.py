@@ -14,7 +14,9 @@ def remove_refused_drafts(site: Site, inventory: Inventory, post_ids: Collection
     """The drafts go last: without one, its files would be listed to the public and its terms unclaimed."""
     ours = (copy for copy in inventory.migrated() if copy.post.id in post_ids)
     drafts = {copy.post.id: copy for copy in ours if copy.marker.is_unfinished and not copy.is_edited}
-    removal = plan_removal(inventory, list(drafts.values()), sees_all=site.may("edit_others_posts"), is_partial=True)
+    removal = plan_removal(
+        inventory, list(drafts.values()), sees_all=site.may("edit_others_posts"), is_partial=True
+    )
     others = [listed for listed in inventory.posts if listed.post.id not in drafts]
     with suppress(*REFUSALS):
         for item in (item for item in inventory.media if item.parent_id in drafts):

@@ -67,7 +67,7 @@ def post_item(
         "wp:status": planned.status,
     }
     fields |= {"wp:post_type": planned.post.type, "wp:comment_status": "open"}
-    item = _add(channel, "item", {**_common(post_id, planned.post, author), **fields})
+    item = _add(channel, "item", {**_common(post_id, planned.post.date, author), **fields})
     etree.SubElement(item, _qualified("content:encoded")).text = etree.CDATA(xml_safe(content))
     for key in assigned_to(planned.post):
         assignment = etree.SubElement(
@@ -82,26 +82,25 @@ def post_item(
 
 
 def attachment_item(
-    file: MediaFile, *, item_id: int, url: str, parent: Post, parent_id: int, author: str
+    file: MediaFile, *, item_id: int, url: str, parent: Post, parent_id: int, author: str, date: datetime
 ) -> bytes:
+    """The importer skips an item whose title and date it has, and then leaves its address unreplaced."""
     channel = _channel()
-    fields = {"title": f"{file.name} ({parent.number})", "wp:status": "inherit", "wp:post_type": "attachment"}
+    title = f"{_findable(as_html(file.title or file.name))} #{parent.number}"
+    fields = {"title": title, "wp:post_name": file.name.rpartition(".")[0], "wp:comment_status": "closed"}
+    fields |= {"wp:status": "inherit", "wp:post_type": "attachment"}
     links = {"wp:post_parent": parent_id, "wp:attachment_url": url, "content:encoded": ""}
-    _add(
-        channel,
-        "item",
-        {**_common(item_id, parent, author), **fields, "wp:comment_status": "closed", **links},
-    )
+    _add(channel, "item", {**_common(item_id, date, author), **fields, **links})
     return _children(channel)
 
 
-def _common(item_id: int, post: Post, author: str) -> Fields:
+def _common(item_id: int, date: datetime, author: str) -> Fields:
     return {
         "title": "",
         "dc:creator": author,
         "excerpt:encoded": "",
         "wp:post_id": item_id,
-        **_dates("wp:post_date", post.date),
+        **_dates("wp:post_date", date),
         "wp:ping_status": "closed",
         "wp:post_parent": 0,
         "wp:menu_order": 0,

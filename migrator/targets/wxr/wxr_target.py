@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 from migrator.convert import ConvertedPost
@@ -125,10 +126,12 @@ class WxrTarget:
             term_slugs=plan.term_slugs,
             meta=meta,
         )
+        # A single post replaces one whose files the importer has. Under a new date it takes them again.
+        date = source.date if self._whole else datetime.now(UTC)
         for item_id, file in new_files.items():  # after their post, so that they are never unattached
             url = self._address_of(file.name).url
             yield elements.attachment_item(
-                file, item_id=item_id, url=url, parent=source, parent_id=post_id, author=author
+                file, item_id=item_id, url=url, parent=source, parent_id=post_id, author=author, date=date
             )
 
 

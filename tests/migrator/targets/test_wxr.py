@@ -1,4 +1,5 @@
 import errno
+import re
 import shutil
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from lxml import etree
 from migrator.files import uploads as uploads_module
 from tests.support.backups import Entry, figure, picture, write_backup
 from tests.support.live import small_blog
+from tests.support.old_blog import comment
 from tests.support.runs import content, field, items, migrate, notes, outcomes, snapshot, uploads
 
 
@@ -108,19 +110,38 @@ def test_wordpress_redirects_an_old_number_by_itself(live):
     assert "둘째 문단" in requests.get(f"{live.url}/1", timeout=30).text
 
 
+def test_a_second_import_adds_nothing(live, old_blog):
+    live.backup = write_backup(entry := Entry(1, title="C:\\Users\\me"))
+    old_blog.show(entry, comments=[comment(1, "안녕", name="\\(^o^)/")])
+    live.migrate("wxr", "--blog", old_blog.url)
+    for _time in range(2):
+        live.wordpress.import_wxr("out")
+    assert (live.counts()["posts"], live.counts()["comments"]) == (1, 1)
+    live.verify()
+
+
+def import_by_way_of_a_web_folder(live, out, *arguments):
+    wordpress, staging = live.wordpress, "wp-content/uploads/staging"
+    live.migrate("wxr", "--media-url", f"{wordpress.url}/{staging}", *arguments, site=wordpress.url)
+    shutil.move(f"{out}/uploads", wordpress.root / staging)
+    wordpress.import_wxr(out, fetch_attachments=True)
+    shutil.rmtree(wordpress.root / staging)
+
+
+def test_a_single_post_is_imported_again_with_its_pictures(live):
+    import_by_way_of_a_web_folder(live, "out")
+    live.wordpress.rest("DELETE", f"posts/{live.post(2)['ID']}", force=True)
+    import_by_way_of_a_web_folder(live, "out/selected", "--post", 2)
+    pictures = re.findall(r'src="(.*?)"', live.post(2)["post_content"])
+    assert [requests.get(url, timeout=30).headers["Content-Type"] for url in pictures] == ["image/png"] * 2
+
+
 def test_with_a_media_url_the_importer_fills_the_library(live, small_parts):
-    live.wordpress.plugin("add_filter('http_request_host_is_external', '__return_true');")
-    live.wordpress.plugin(
-        f"add_filter('http_allowed_safe_ports', fn() => [{live.wordpress.url.rpartition(':')[2]}]);"
-    )
-    live.migrate(
-        "wxr", "--media-url", f"{live.wordpress.url}/wp-content/uploads/staging", site=live.wordpress.url
-    )
-    shutil.move("out/uploads", live.wordpress.root / "wp-content/uploads/staging")
-    live.wordpress.import_wxr("out", fetch_attachments=True)
+    import_by_way_of_a_web_folder(live, "out")
     site = live.everything()
     assert (
         live.post(1)["cover"] and live.post(2)["cover"] and all(item["post_parent"] for item in site["media"])
     )
+    assert sorted(item["post_title"] for item in site["media"]) == ["a.png #1", "b.png #2"]
     assert not any("staging" in post["post_content"] for post in site["posts"])
     assert "3 of 3 posts and 3 of 3 pictures" in live.verify(site=live.wordpress.url).stdout
