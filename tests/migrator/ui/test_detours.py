@@ -185,6 +185,24 @@ def test_a_tab_left_open_cannot_answer_a_later_question(live):
         assert live.statuses() == ["draft"] * 3
 
 
+def test_one_post_is_found_edited_then_overwritten_then_undone(live):
+    with app_tab() as tab:
+        reviewed(tab, live).press("Next: move").press("Start the move").press("Yes, move them").follow(
+            "Next: finish"
+        )
+        live.edit(1, "첫 문단", "고친 문단")
+        assert "Some things need a look" in tab.press("Check the site").text and "Post 1 (" in tab.text
+
+        assert "number of one post" in tab.press("Move this post again", post="1-3").text
+        tab.press("Move this post again", post="1").press("Yes, move it")
+        assert '"Move one post again" in step 5 can overwrite it' in tab.text
+        tab.follow("Back").press("Move this post again", post="#1", force="on").press("Yes, move it")
+        assert "첫 문단" in live.post(1)["post_content"]
+
+        tab.follow("Back").press("Show what would be removed", post="3").press("Yes, remove them")
+        assert sorted(live.posts()) == ["1번째 글", "2번째 글"]
+
+
 def test_the_language_is_switched_and_kept():
     with app_tab() as tab:
         assert tab.press("한국어").tree.get("lang") == "ko" and "백업" in tab.heading

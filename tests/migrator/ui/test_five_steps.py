@@ -128,7 +128,7 @@ def test_the_sample_blog_moves_through_all_five_steps_with_a_restart(page, live,
         assert "tistory-redirects/tistory-redirects.php" in zipfile.ZipFile(download.value.path()).namelist()
 
         page.get_by_text("Move one post again").click()
-        page.get_by_label("The post's number").fill("7")
+        page.get_by_label("The post's number on Tistory").fill("7")
         press(page, "Move this post again", then="Go on?")
         press(page, "Yes, move it", then="Move one post again")
         expect(page.get_by_role("heading", level=2)).to_contain_text("Unchanged")
