@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 CATALOGUES := $(patsubst %.po,%.mo,$(wildcard migrator/locales/*/LC_MESSAGES/*.po))
 
-.PHONY: demo test test-lowest lint bench translations windows lock
+.PHONY: demo test test-lowest lint bench translations screenshots windows lock
 
 demo: $(CATALOGUES)
 	$(BIN)/tistory2wp migrate fixtures/sample-blog/sample-1-1 --site https://new.example --offline --out out
@@ -32,6 +32,9 @@ bench: $(READY)
 translations: $(READY)
 	$(BIN)/python -m tools.translations
 	$(MAKE) --no-print-directory $(CATALOGUES)
+
+screenshots: $(CATALOGUES)
+	$(BIN)/python -m tools.screenshots
 
 windows: $(READY)
 	$(BIN)/python -m tools.windows.build "$(or $(WINDOWS_PYTHON),$(error Set WINDOWS_PYTHON; see docs/windows.md))"

@@ -73,6 +73,10 @@ class ResultFormat(StrEnum):
 
 
 ResultFormats = Annotated[ResultFormat, Option("--format", help=N_("How to write the result."))]
+Port = Annotated[
+    int,
+    Option("--port", metavar="N", min=0, max=65535, help=N_("The port to listen on; 0 takes any free one.")),
+]
 
 
 def read_settings(context: Context) -> Settings:

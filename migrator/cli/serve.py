@@ -1,8 +1,6 @@
 """`tistory2wp serve`"""
 
-from typing import Annotated
-
-from typer import Context, Option
+from typer import Context
 
 from migrator.cli import options
 from migrator.cli.output import say
@@ -15,15 +13,10 @@ HELP = N_(
 )
 EXAMPLES = ("serve", "serve --port 9000")
 
-Port = Annotated[
-    int,
-    Option("--port", metavar="N", min=0, max=65535, help=N_("The port to listen on; 0 takes any free one.")),
-]
-
 
 def serve(
     context: Context,
-    port: Port = 8080,
+    port: options.Port = 8080,
     allow_hosts: options.AllowHosts = None,
     config: options.Config = None,
     lang: options.Lang = None,

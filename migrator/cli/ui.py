@@ -7,7 +7,6 @@ from typer import Option
 
 from migrator.cli import options
 from migrator.cli.output import say
-from migrator.cli.serve import Port
 from migrator.config.loading import DEFAULT_FILE
 from migrator.i18n import N_, _
 
@@ -22,7 +21,7 @@ NoBrowser = Annotated[bool, Option("--no-browser", help=N_("Only print the addre
 
 
 def ui(
-    port: Port = 0,
+    port: options.Port = 0,
     no_browser: NoBrowser = False,
     config: options.Config = None,
     lang: options.Lang = None,

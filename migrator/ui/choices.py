@@ -44,7 +44,8 @@ def renamed_categories(typed: Mapping[str, str]) -> dict[str, str]:
 
 def names_to_type(settings: Settings) -> dict[CategoryPath, str]:
     """The reverse of `renamed_categories`."""
-    renamed, names = dict(settings.rename_categories), {}
+    renamed = dict(settings.rename_categories)
+    names: dict[CategoryPath, str] = {}
     for old, new in renamed.items():
         if len(old) == 1:
             names[old] = "/".join(new)

@@ -8,14 +8,14 @@ import string
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import platformdirs
 
 from migrator.i18n import _
 
-_BACKUP_NAME = re.compile(r"-\d-\d.*\.zip$", re.IGNORECASE)
+_BACKUP_NAME = re.compile(r"(?P<blog>[a-z0-9-]+?)-[1-9]-[1-9]\b")
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,10 @@ class Zip:
     saved: datetime
 
     @property
-    def looks_like_a_backup(self) -> bool:
-        return bool(_BACKUP_NAME.search(self.path.name))
+    def blog(self) -> str | None:
+        """If it is named as Tistory names a backup."""
+        found = _BACKUP_NAME.match(self.path.name)
+        return found["blog"] if found else None
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,12 @@ class Listing:
     subfolders: list[Path]
 
     @property
-    def likeliest(self) -> Path | None:
-        return self.zips[0].path if self.zips and self.zips[0].looks_like_a_backup else None
+    def likeliest(self) -> list[Path]:
+        """The newest backup, with what seem to be its other parts."""
+        if not self.zips or not (newest := self.zips[0]).blog:
+            return []
+        same_blog = (each for each in self.zips if each.blog == newest.blog)
+        return [each.path for each in same_blog if newest.saved - each.saved < timedelta(days=1)]
 
 
 def places() -> dict[str, Path]:
@@ -71,7 +77,7 @@ def list_folder(folder: Path) -> Listing:
                 with suppress(OSError):
                     facts = path.stat()
                     zips.append(Zip(path, facts.st_size, datetime.fromtimestamp(facts.st_mtime).astimezone()))
-    zips.sort(key=lambda each: (each.looks_like_a_backup, each.saved), reverse=True)
+    zips.sort(key=lambda each: (bool(each.blog), each.saved), reverse=True)
     return Listing(folder, zips, subfolders)
 
 

@@ -69,11 +69,9 @@ class Job:
         self.problem = ""
         self.has_logged_in = False
         self.is_stopped_by_user = False
+        self.thread = threading.Thread(target=self._run, daemon=True)
         self._login = login
         self._lock = threading.Lock()
-
-    def start(self) -> None:
-        threading.Thread(target=self._run, daemon=True).start()
 
     def answer(self, key: str, reply: Login | bool) -> bool:
         """Says whether that question was still open."""

@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -27,24 +28,20 @@ def run_app(config: Path, port: int, announce: Announce) -> None:
     folder = user_cache_path("tistory2wp", appauthor=False)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # an address holds its token
     address_file = folder / f"{digest(config.resolve())}.txt"
-    # `starting` keeps a second launch from reading the address before the first has written it.
-    starting, running = FileLock(folder / "starting.lock"), FileLock(address_file.with_suffix(".lock"))
     state, token = AppState(config), secrets.token_urlsafe(16)
-    with starting:
-        try:
-            running.acquire(blocking=False)
-        except Timeout:
-            announce(address_file.read_text("ascii"), False)
-            return
-        server, origin = listen(create_app(state, token), port, threads=_THREADS)
-        address = f"{origin}/{token}/"
-        address_file.write_text(address, "ascii")
-    try:
-        # Some browsers keep their caller waiting until they close.
+    with ExitStack() as while_running:
+        with FileLock(folder / "starting.lock"):  # or a double start could read the address too early
+            try:
+                while_running.enter_context(FileLock(address_file.with_suffix(".lock"), blocking=False))
+            except Timeout:
+                announce(address_file.read_text("ascii"), False)
+                return
+            server, origin = listen(create_app(state, token), port, threads=_THREADS)
+            address = f"{origin}/{token}/"
+            address_file.write_text(address, "ascii")
+        # In a thread, because some browsers keep their caller waiting until they close.
         threading.Thread(target=announce, args=(address, True), daemon=True).start()
         server.run()
-    finally:
-        if state.job:
-            state.job.stop()
-        address_file.unlink(missing_ok=True)
-        running.release()
+        if job := state.running_job:
+            job.stop()
+            job.thread.join()

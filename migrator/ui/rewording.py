@@ -48,6 +48,7 @@ _PHRASES = {
     "With --shrink-pictures": "Made lighter,",
     "Without --shrink-pictures": "Unless you choose lighter pictures in step 3",
     "add it to remove_lines in tistory2wp.toml": "tick it in step 3",
+    'set formulas = "blocks" in the config': "choose math blocks in step 3",
     "--status publish makes": "Your choice makes",
     # Step 5
     "--force overwrites it": f"{_ONE_POST} can overwrite it",

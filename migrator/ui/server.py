@@ -1,6 +1,8 @@
 """Puts the pages together."""
 
-from flask import Flask, current_app, g, redirect, render_template, request, url_for
+from contextlib import suppress
+
+from flask import Flask, current_app, g, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, InternalServerError
@@ -61,10 +63,8 @@ def _show_problem(problem: str) -> ResponseReturnValue:
     """A refused form comes back with the reason and with what was typed, if its page can still be shown."""
     if request.method == "POST" and request.blueprint in STEPS:
         g.problem = problem
-        try:
-            return current_app.make_response(current_app.view_functions[f"{request.blueprint}.show"]()), 400
-        except (UserError, OSError):
-            pass
+        with suppress(UserError, OSError):
+            return make_response(current_app.view_functions[f"{request.blueprint}.show"](), 400)
     return render_template("problem.html", problem=problem), 400
 
 

@@ -43,7 +43,7 @@ class AppState:
         with self._lock:
             if not self.running_job:
                 self.job = Job(task, self.settings(), self.login)
-                self.job.start()
+                self.job.thread.start()
 
     @property
     def login(self) -> Login | None:

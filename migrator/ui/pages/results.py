@@ -1,9 +1,9 @@
 """What runs write into the output folder, as far as a browser needs it. The store and the log stay out."""
 
 import re
-import webbrowser
 
 from flask import Blueprint, abort, request, send_from_directory
+from typer import launch
 from werkzeug import Response
 
 from migrator.ui.state import app_state
@@ -36,5 +36,5 @@ def file(name: str) -> Response:
 def open_folder() -> tuple[str, int]:
     """In the system's file manager. The empty answer leaves the page as it is."""
     out = app_state().settings().out.resolve()
-    webbrowser.open((out / "selected" if request.form.get("part") == "selected" else out).as_uri())
+    launch(str(out / "selected" if request.form.get("part") == "selected" else out))
     return "", 204

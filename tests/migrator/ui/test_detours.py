@@ -1,6 +1,7 @@
 """What happens beside the straight way through the steps."""
 
 import copy
+import os
 import threading
 import tomllib
 from pathlib import Path
@@ -36,9 +37,10 @@ def test_a_backup_in_parts_in_another_folder(home):
         for number in (1, 2, 3)
     ]
     (folder / "cut.zip").write_bytes(b"PK")
+    os.utime(parts[2], (1e9, 1e9))
     with app_tab() as tab:
         assert "no zip file in this folder" in tab.text
-        tab.follow("Home folder").follow("내 블로그")
+        assert sorted(ticked(tab.follow("Home folder").follow("내 블로그"), "backup")) == parts[:2]
         assert "Tick your backup first" in tab.press("Use this backup", backup=[]).text
         assert "cut short or damaged" in tab.press("Use this backup", backup=str(folder / "cut.zip")).text
 
