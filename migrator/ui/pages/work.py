@@ -6,8 +6,9 @@ from werkzeug import Response
 from migrator.i18n import _
 from migrator.model import Login
 from migrator.ui.job import Job, Phase
+from migrator.ui.journal import settings_key
 from migrator.ui.state import app_state
-from migrator.ui.steps import Standing, begin, go_to, show_step
+from migrator.ui.steps import begin, go_to, show_step
 
 page = Blueprint("work", __name__, url_prefix="/work")
 
@@ -59,7 +60,11 @@ def stop() -> Response:
 @page.post("/retry")
 def retry() -> Response:
     job = app_state().job
-    if not job or job.key != request.form["job"] or Standing.now().settings != job.settings:
+    if (
+        not job
+        or job.key != request.form["job"]
+        or settings_key(app_state().settings()) != settings_key(job.settings)
+    ):
         return go_to("resume")
     if "forget_password" in request.form:
         app_state().forget_login()
