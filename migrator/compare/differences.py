@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from migrator.files.naming import HASH_IN_NAME
 from migrator.model import KOREAN_TIME, PlannedPost, Status
 from migrator.plan.terms import TermKey, assigned_to
-from migrator.site.api import SiteTerm
 from migrator.site.inventory import Migrated
+from migrator.site.resources import SiteTerm
 from migrator.site.status import EXPOSED, is_exposed
 from migrator.site.visible import Visible
 from processors.notes import Note, NoteKind

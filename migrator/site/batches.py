@@ -7,8 +7,9 @@ from typing import TypeVar
 from migrator import log
 from migrator.identity import Marker
 from migrator.site import retry
-from migrator.site.api import BATCH, NewPost, NewTerm, SitePost
+from migrator.site.api import BATCH
 from migrator.site.errors import REFUSALS, TransientError
+from migrator.site.resources import NewPost, NewTerm, SitePost
 from migrator.site.site import Site
 from migrator.web.pace import pause
 

@@ -32,7 +32,8 @@ def error_for(reply: requests.Response, quoted: Callable[..., str]) -> SiteError
             OverTrafficError(str(redirect), status) if _CAFE24_OVER_TRAFFIC in location.lower() else redirect
         )
     title = _TITLE.search(start)
-    reason = f"HTTP {status} {quoted(title[1] if title else reply.reason or '')}".strip()
+    words = quoted(title[1] if title else reply.reason or "").removeprefix(f"{status} ")
+    reason = f"HTTP {status} {words}".strip()
     if _CAFE24_CHALLENGE.search(start):
         return ChallengeError(reason, status)
     if status == _OUT_OF_TRAFFIC:

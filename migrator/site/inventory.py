@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from migrator.identity import Marker, fingerprint
 from migrator.model import Status
 from migrator.plan.terms import Taxonomy
-from migrator.site.api import SiteMedia, SitePost, SiteTerm
 from migrator.site.mentions import Mentions
 from migrator.site.receipts import Receipt, Receipts
+from migrator.site.resources import SiteMedia, SitePost, SiteTerm
 from migrator.site.site import Site
 from migrator.site.unlisted import find_unlisted
 from migrator.text import from_html

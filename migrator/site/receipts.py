@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from migrator.identity import Marker, fingerprint
-from migrator.site.api import SitePost
+from migrator.site.resources import SitePost
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from io import BytesIO
 from migrator.identity import Marker
 from migrator.model import MediaFile, SourceFile, Status
 from migrator.site import diagnosis
-from migrator.site.api import PostFields
 from migrator.site.errors import SiteError
 from migrator.site.findings import (
     FIREWALL,
@@ -17,6 +16,7 @@ from migrator.site.findings import (
     Finding,
     SiteNotReadyError,
 )
+from migrator.site.resources import PostFields
 from migrator.site.retry import FEW_RETRIES, retrying
 from migrator.site.site import Site
 from processors.notes import NoteKind

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from migrator.site.api import SiteMedia, SiteTerm
 from migrator.site.inventory import Inventory, Listed, Migrated, claim_on, files_used_by
+from migrator.site.resources import SiteMedia, SiteTerm
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from migrator.site.api import CommentFields, NewTerm, PostFields
 from migrator.site.connection import Connection
 from migrator.site.errors import RejectedError
+from migrator.site.resources import CommentFields, NewTerm, PostFields
 from migrator.site.retry import retrying
 from migrator.text import with_emoji_as_references as spell
 

@@ -10,24 +10,23 @@ from migrator.files.naming import hash_of
 from migrator.identity import UNFINISHED, Marker
 from migrator.model import MediaFile, PostType
 from migrator.plan.terms import Taxonomy
-from migrator.site.api import (
-    Account,
-    MediaFields,
-    NewPost,
-    NewTerm,
-    Page,
-    PostFields,
-    SiteApi,
-    SiteComment,
-    SiteMedia,
-    SitePost,
-    SiteTerm,
-)
+from migrator.site.account import Account
+from migrator.site.api import Page, SiteApi
 from migrator.site.connection import Connection
 from migrator.site.discovery import Permalinks
 from migrator.site.errors import BlockedError, RejectedError, SiteError
 from migrator.site.findings import Finding
 from migrator.site.front_page import on_site
+from migrator.site.resources import (
+    MediaFields,
+    NewPost,
+    NewTerm,
+    PostFields,
+    SiteComment,
+    SiteMedia,
+    SitePost,
+    SiteTerm,
+)
 from migrator.site.retry import retrying
 from migrator.site.saving import post_spellings, saving, term_spellings
 

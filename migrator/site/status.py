@@ -6,9 +6,9 @@ from dataclasses import replace
 from migrator.i18n import _
 from migrator.identity import Marker
 from migrator.model import PlannedPost, Status
-from migrator.site.api import PostFields, SitePost
 from migrator.site.errors import RejectedError
 from migrator.site.inventory import Migrated
+from migrator.site.resources import PostFields, SitePost
 from migrator.site.site import Site
 from processors.notes import NoteKind
 

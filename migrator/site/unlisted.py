@@ -7,9 +7,10 @@ from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.identity import Marker
 from migrator.model import PostType
-from migrator.site.api import STATUSES, SitePost
+from migrator.site.api import STATUSES
 from migrator.site.errors import RejectedError
 from migrator.site.receipts import Receipts
+from migrator.site.resources import SitePost
 from migrator.site.site import Site
 
 _MOST_DELETED = 5  # after so many in a row that are really gone, the list is believed

@@ -21,7 +21,7 @@ from migrator.run.publish import publish
 from migrator.run.undo import undo
 from migrator.run.verify import verify
 from migrator.site import retry
-from migrator.site.api import NewPost, NewTerm
+from migrator.site.resources import NewPost, NewTerm
 from tests.model.blog import CHANGES, NUMBERS, tokens_in
 from tests.model.line import MISHAPS, QuietFrontEnd
 from tests.model.promises import Promises

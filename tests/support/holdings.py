@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from migrator.identity import Marker, fingerprint
 from migrator.model import PostType
 from migrator.plan.terms import Taxonomy
-from migrator.site.api import SiteMedia, SitePost
 from migrator.site.inventory import Listed, Migrated
+from migrator.site.resources import SiteMedia, SitePost
 
 WRITTEN = datetime(2020, 1, 1, tzinfo=UTC)
 UPLOADS = "https://new.example/wp-content/uploads"

@@ -8,8 +8,9 @@ from migrator.config.settings import Route
 from migrator.files.naming import hash_of
 from migrator.model import PostType
 from migrator.plan.terms import Taxonomy
-from migrator.site.api import OF_AN_EDITOR, Account, SiteComment, SiteMedia, SitePost, SiteTerm
+from migrator.site.account import OF_AN_EDITOR, Account
 from migrator.site.errors import RejectedError
+from migrator.site.resources import SiteComment, SiteMedia, SitePost, SiteTerm
 from migrator.text import from_html
 
 URL = "https://memory.example"

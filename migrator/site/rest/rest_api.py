@@ -7,9 +7,20 @@ from urllib.parse import unquote
 from migrator.config.settings import Route
 from migrator.model import MediaFile, PostType
 from migrator.plan.terms import Taxonomy
-from migrator.site import api
-from migrator.site.api import Account, NewPost, NewTerm, Page, SiteComment, SiteMedia, SitePost, SiteTerm
+from migrator.site.account import OF_AN_EDITOR, Account, hours_of
+from migrator.site.api import STATUSES, Page
 from migrator.site.errors import REFUSALS, BlockedError, RejectedError
+from migrator.site.resources import (
+    CommentFields,
+    MediaFields,
+    NewPost,
+    NewTerm,
+    PostFields,
+    SiteComment,
+    SiteMedia,
+    SitePost,
+    SiteTerm,
+)
 from migrator.site.rest import rest_records as records
 from migrator.site.rest.rest_client import Body, RestClient, Values
 from migrator.site.rest.rest_records import Deleted, Identified, Index, MediaRow, PostRow
@@ -35,7 +46,7 @@ class RestApi:
     def account(self) -> Account:
         name, capabilities = self._user()
         index = self._index or self._client.read("/", Index)
-        home, offset = index.home or self._client.connection.url, api.hours_of(index.gmt_offset)
+        home, offset = index.home or self._client.connection.url, hours_of(index.gmt_offset)
         return Account(name, capabilities, home, self._has_current_blocks(), index.url, offset)
 
     def _user(self) -> tuple[str, frozenset[str]]:
@@ -49,7 +60,7 @@ class RestApi:
                 self._client.read("/wp/v2/settings", records.Titled)
             except BlockedError:
                 raise error from None
-            return self._client.connection.login.user, api.OF_AN_EDITOR
+            return self._client.connection.login.user, OF_AN_EDITOR
         return user.username, frozenset(name for name, held in user.capabilities.items() if held)
 
     def _has_current_blocks(self) -> bool:
@@ -60,7 +71,7 @@ class RestApi:
         return True
 
     def list_posts(self, post_type: PostType, page: int, search: str | None) -> Page[SitePost]:
-        query = {"status": api.STATUSES, "search": search, "per_page": 50}
+        query = {"status": STATUSES, "search": search, "per_page": 50}
         rows, more = self._client.read_list(_POSTS[post_type], PostRow, page, **query)
         return [row.as_post() for row in rows], more
 
@@ -82,11 +93,11 @@ class RestApi:
         )
         return [row.as_post() if row else None for row in rows]
 
-    def rehearse_post(self, fields: api.PostFields) -> None:
+    def rehearse_post(self, fields: PostFields) -> None:
         body = Body.of_json(records.post_json(PostType.POST, fields))
         self._client.expect_rejection(f"{_POSTS[PostType.POST]}/0", body, "rest_post_invalid_id")
 
-    def update_post(self, post_type: PostType, post_id: int, fields: api.PostFields) -> SitePost:
+    def update_post(self, post_type: PostType, post_id: int, fields: PostFields) -> SitePost:
         body = Body.of_json(records.post_json(post_type, fields))
         row = self._client.write(f"{_POSTS[post_type]}/{post_id}", PostRow, body)
         require_confirmation(row.id == post_id)
@@ -121,7 +132,7 @@ class RestApi:
         post = partial(self._client.expect_rejection, _MEDIA, code="rest_invalid_param", post="none")
         self._uploader.send(file, post)
 
-    def update_media(self, media_id: int, fields: api.MediaFields) -> None:
+    def update_media(self, media_id: int, fields: MediaFields) -> None:
         self._update(_MEDIA, media_id, records.media_json(fields))
 
     def delete_media(self, media_id: int) -> None:
@@ -146,11 +157,11 @@ class RestApi:
         rows, more = self._client.read_list(_COMMENTS, records.CommentRow, page, **query)
         return [row.as_comment() for row in rows], more
 
-    def create_comment(self, post_id: int, fields: api.CommentFields, parent_id: int) -> SiteComment:
+    def create_comment(self, post_id: int, fields: CommentFields, parent_id: int) -> SiteComment:
         body = Body.of_json({"post": post_id, "parent": parent_id, **records.comment_json(fields)})
         return SiteComment(self._client.write(_COMMENTS, Identified, body).id, post_id, fields.email)
 
-    def complete_comment(self, comment_id: int, fields: api.CommentFields) -> None:
+    def complete_comment(self, comment_id: int, fields: CommentFields) -> None:
         self._update(_COMMENTS, comment_id, records.comment_json(fields))
 
     def delete_comment(self, comment_id: int) -> None:

@@ -12,9 +12,20 @@ from wordpress_xmlrpc.methods import comments, media, options, posts, taxonomies
 from migrator.config.settings import Route
 from migrator.model import GUESTBOOK_NUMBER, MediaFile, PostType
 from migrator.plan.terms import Taxonomy
-from migrator.site import api
-from migrator.site.api import Account, NewPost, NewTerm, Page, SiteComment, SiteMedia, SitePost, SiteTerm
+from migrator.site.account import OF_AN_EDITOR, Account, hours_of
+from migrator.site.api import STATUSES, Page
 from migrator.site.errors import REFUSALS, RejectedError
+from migrator.site.resources import (
+    CommentFields,
+    MediaFields,
+    NewPost,
+    NewTerm,
+    PostFields,
+    SiteComment,
+    SiteMedia,
+    SitePost,
+    SiteTerm,
+)
 from migrator.site.shapes import require_confirmation
 from migrator.site.xmlrpc import xmlrpc_records as records
 from migrator.site.xmlrpc.xmlrpc_client import XmlRpcClient
@@ -51,15 +62,15 @@ class XmlRpcApi:
         roles = profile.roles.values() if isinstance(profile.roles, dict) else profile.roles
         return Account(
             profile.username,
-            frozenset() if set(roles) <= _LIMITED_ROLES else api.OF_AN_EDITOR,
+            frozenset() if set(roles) <= _LIMITED_ROLES else OF_AN_EDITOR,
             str(site.home_url.value),
             version >= (6, 3),
             str(site.blog_url.value),
-            api.hours_of(site.time_zone.value),
+            hours_of(site.time_zone.value),
         )
 
     def list_posts(self, post_type: PostType, page: int, search: str | None) -> Page[SitePost]:
-        query = {"post_type": str(post_type), "post_status": api.STATUSES, "s": search or "", **_paging(page)}
+        query = {"post_type": str(post_type), "post_status": STATUSES, "s": search or "", **_paging(page)}
         method = posts.GetPosts({**query, "orderby": "ID", "order": "ASC"}, _POST_FIELDS)
         rows = self._client.call(method, list[PostStruct])
         return [row.as_post() for row in rows], len(rows) == _PAGE
@@ -83,11 +94,11 @@ class XmlRpcApi:
     def create_posts(self, posts: Sequence[NewPost]) -> list[SitePost | None]:
         return [None] * len(posts)  # hosts take `system.multicall` for an attack on the password
 
-    def rehearse_post(self, fields: api.PostFields) -> None:
+    def rehearse_post(self, fields: PostFields) -> None:
         method = posts.EditPost(0, records.post_struct(PostType.POST, fields))
         require_confirmation(self._client.unless_fault(method, object, 404) is None)
 
-    def update_post(self, post_type: PostType, post_id: int, fields: api.PostFields) -> SitePost:
+    def update_post(self, post_type: PostType, post_id: int, fields: PostFields) -> SitePost:
         self._client.confirm(posts.EditPost(post_id, records.post_struct(post_type, fields)))
         return self.get_post(post_type, post_id)
 
@@ -131,7 +142,7 @@ class XmlRpcApi:
         if saved := self._client.unless_fault(nameless, MediaStruct, 400, 500):  # a plugin has named it
             self.delete_media(saved.attachment_id)
 
-    def update_media(self, media_id: int, fields: api.MediaFields) -> None:
+    def update_media(self, media_id: int, fields: MediaFields) -> None:
         self._client.confirm(posts.EditPost(media_id, records.media_struct(fields)))
 
     def delete_media(self, media_id: int) -> None:
@@ -155,11 +166,11 @@ class XmlRpcApi:
         rows = self._client.call(comments.GetComments(query), list[CommentStruct])
         return [row.as_comment() for row in rows], len(rows) == _PAGE
 
-    def create_comment(self, post_id: int, fields: api.CommentFields, parent_id: int) -> SiteComment:
+    def create_comment(self, post_id: int, fields: CommentFields, parent_id: int) -> SiteComment:
         method = comments.NewComment(post_id, {"content": fields.email, "comment_parent": parent_id})
         return SiteComment(self._client.call(method, int), post_id, fields.email, is_complete=False)
 
-    def complete_comment(self, comment_id: int, fields: api.CommentFields) -> None:
+    def complete_comment(self, comment_id: int, fields: CommentFields) -> None:
         self._client.confirm(comments.EditComment(comment_id, records.comment_struct(fields)))
 
     def delete_comment(self, comment_id: int) -> None:

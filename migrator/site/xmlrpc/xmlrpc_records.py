@@ -10,7 +10,7 @@ from msgspec import Struct
 from migrator.model import PostType
 from migrator.plan.slugs import encoded
 from migrator.plan.terms import Taxonomy
-from migrator.site.api import (
+from migrator.site.resources import (
     CommentFields,
     MediaFields,
     NewTerm,

@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 
 from migrator.convert import ConvertedPost
 from migrator.files.naming import hash_of, original_hash_of
-from migrator.site.api import SitePost
+from migrator.site.resources import SitePost
 from migrator.site.visible import Visible
 from processors.own_links import own_links_in
 

@@ -7,9 +7,9 @@ from migrator.convert import ConvertedPost
 from migrator.files.naming import hash_of
 from migrator.files.uploads import Uploads
 from migrator.model import MediaFile
-from migrator.site.api import SiteMedia
 from migrator.site.holdings import Holdings
 from migrator.site.inventory import Migrated
+from migrator.site.resources import SiteMedia
 from migrator.site.site import Site
 from migrator.targets.live.additions import Additions
 from migrator.targets.live.decision import Evidence, Presence, Situation, Step, decide, is_proven

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from migrator.model import Comment
-from migrator.site.api import CommentFields, SiteComment
 from migrator.site.errors import REFUSALS
 from migrator.site.inventory import Migrated
+from migrator.site.resources import CommentFields, SiteComment
 from migrator.site.saving import comment_spellings, saving
 from migrator.site.site import Site
 from migrator.site.status import reopen

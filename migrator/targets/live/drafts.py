@@ -6,10 +6,10 @@ from migrator.convert import ConvertedPost
 from migrator.i18n import _
 from migrator.identity import Marker, fingerprint
 from migrator.model import Status
-from migrator.site.api import NewPost, PostFields
 from migrator.site.batches import Batches
 from migrator.site.errors import REFUSALS
 from migrator.site.inventory import Migrated
+from migrator.site.resources import NewPost, PostFields
 from migrator.site.site import Site
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.decision import Step

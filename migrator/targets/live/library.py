@@ -8,10 +8,10 @@ from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import hash_of
 from migrator.i18n import _
 from migrator.model import MediaFile
-from migrator.site.api import SiteMedia
 from migrator.site.errors import RejectedError, SiteError
 from migrator.site.inventory import Inventory, files_used_by
 from migrator.site.mentions import Mentions
+from migrator.site.resources import SiteMedia
 from migrator.site.site import Site
 from migrator.targets.live.once import Once
 

@@ -164,10 +164,10 @@ def _begun_ahead(
     posts: Iterable[ConvertedPost], drafts: Drafts, pool: ThreadPoolExecutor
 ) -> Iterator[tuple[ConvertedPost, Future[None]]]:
     """Each group's drafts and terms are made while the other workers fill the group before it."""
-    remaining = iter(posts)
+    remaining, size = iter(posts), 2  # small groups first, so that the workers soon have work
     waiting: list[tuple[ConvertedPost, Future[None]]] = []
-    while group := list(islice(remaining, _POSTS_BEGUN_TOGETHER)):
+    while group := list(islice(remaining, size)):
         begun = pool.submit(drafts.make_together, group)
         yield from waiting
-        waiting = [(post, begun) for post in group]
+        waiting, size = [(post, begun) for post in group], min(2 * size, _POSTS_BEGUN_TOGETHER)
     yield from waiting

@@ -7,8 +7,8 @@ from migrator.convert import ConvertedPost
 from migrator.files.naming import upload_path
 from migrator.files.uploads import Uploads
 from migrator.model import MediaFile, Outcome, Status
-from migrator.site.api import SitePost
 from migrator.site.inventory import Migrated
+from migrator.site.resources import SitePost
 from migrator.site.status import EXPOSED, is_exposed
 from migrator.targets.live import notes as told
 from migrator.targets.live.assessor import Assessor

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from migrator.convert import ConvertedPost
 from migrator.identity import Marker, digest
 from migrator.model import PostType, Status
-from migrator.site.api import PostFields
 from migrator.site.inventory import Migrated
+from migrator.site.resources import PostFields
 from migrator.targets.live.retagging import Retagging
 from migrator.targets.marking import first_marker
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from migrator.convert import ConvertedPost
 from migrator.files.naming import hash_of
 from migrator.model import MediaFile, Outcome, Status
-from migrator.site.api import PostFields, SitePost
 from migrator.site.errors import REFUSALS
 from migrator.site.inventory import Migrated
 from migrator.site.receipts import Receipt
+from migrator.site.resources import PostFields, SitePost
 from migrator.site.site import Site
 from migrator.site.status import is_exposed, set_status
 from migrator.targets.live import notes as told

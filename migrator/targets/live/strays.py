@@ -6,10 +6,10 @@ from contextlib import suppress
 from migrator import log
 from migrator.identity import UNFINISHED
 from migrator.model import Status
-from migrator.site.api import SiteComment, SiteMedia
 from migrator.site.errors import REFUSALS
 from migrator.site.holdings import Holdings
 from migrator.site.inventory import Inventory, Listed, files_used_by
+from migrator.site.resources import SiteComment, SiteMedia
 from migrator.site.site import Site
 from migrator.targets.live.library import Library
 

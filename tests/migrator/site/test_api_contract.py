@@ -12,9 +12,9 @@ from migrator.config.settings import Route, Settings
 from migrator.files.naming import hash_of, identify
 from migrator.model import Login, PostType, SourceFile
 from migrator.plan.terms import Taxonomy
-from migrator.site.api import CommentFields, NewPost, NewTerm
 from migrator.site.connect import connect
 from migrator.site.errors import RejectedError
+from migrator.site.resources import CommentFields, NewPost, NewTerm
 from tests.support.backups import picture
 from tests.support.memory_site import Database, MemoryApi
 

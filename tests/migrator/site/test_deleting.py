@@ -6,9 +6,9 @@ import pytest
 
 from migrator.identity import UNFINISHED
 from migrator.plan.terms import Taxonomy
-from migrator.site.api import SiteComment, SiteTerm
 from migrator.site.inventory import Inventory
 from migrator.site.removal import plan_removal
+from migrator.site.resources import SiteComment, SiteTerm
 from migrator.targets.live.strays import listed_orphans, placeholders, second_uploads, spare_drafts
 from tests.support.holdings import UPLOADS, copy_of, foreign, upload
 

@@ -9,9 +9,9 @@ from requests_mock import ANY
 
 from migrator.model import MediaFile, PostType, SourceFile
 from migrator.plan.terms import Taxonomy
-from migrator.site.api import CommentFields, NewPost, NewTerm
 from migrator.site.errors import RejectedError, SiteError
 from migrator.site.front_page import on_site
+from migrator.site.resources import CommentFields, NewPost, NewTerm
 from migrator.site.rest.json_reply import json_in
 from migrator.site.rest.rest_api import RestApi
 from migrator.site.rest.rest_client import RestClient

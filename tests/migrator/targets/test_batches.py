@@ -16,7 +16,7 @@ class HalfDone(Fault):
     """PHP reaches its time limit in the middle of a batch."""
 
     def __call__(self, request, forward):
-        first = {"requests": json.loads(request.body)["requests"][:3]}
+        first = {"requests": json.loads(request.body)["requests"][:1]}
         forward(replace(request, body=json.dumps(first).encode()))
         return Answer(500)
 
