@@ -47,7 +47,7 @@ def entry(number, title, *names):
 @both_routes
 def test_a_file_is_titled_by_its_own_name_or_its_public_post(live, route, old_blog):
     Path("tistory2wp.toml").write_text('featured_images = "none"', "utf-8")
-    public = entry(1, "봄 &amp; 소풍", "img.png", "img_1.png", "벚꽃.png")
+    public = entry(1, "봄 & 소풍", "img.png", "img_1.png", "벚꽃.png")
     write_backup(public, entry(2, "비밀 일기", "img_7.png"))
     old_blog.show(public, cover="img/img.png")
     live.migrate(route, "--blog", old_blog.url, "--bookmarks", "saved", "--remote-pictures", "none")

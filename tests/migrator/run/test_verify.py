@@ -64,7 +64,7 @@ def test_old_addresses_that_miss_are_named(live):
     live.migrate("wxr")
     live.wordpress.import_wxr("out")
     live.run("publish", "--all", "--except", 3, "--yes")
-    said = live.verify("--old-addresses", code=1).stdout
+    said = live.verify("--old-addresses", "-v", code=1).stdout
     assert (
         "Post 1 is not reached from: /m/1\n" in said
         and "Post 2020 is not reached from: /2020  /m/2020" in said
