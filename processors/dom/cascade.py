@@ -10,10 +10,11 @@ from cssselect2 import ElementWrapper, Matcher
 from processors.dom.concealment import hiding_properties
 from processors.dom.css import declarations
 from processors.dom.css_rules import MAX_VALUE_LENGTH, Declaration, Rule, read_declarations
-from processors.dom.query import Element, classes
+from processors.dom.query import Element, classes, select
 
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*))?\)")
 _VARIABLE_HOPS = 5
+_SPRAWL = f"descendant::*/*[1001] | {'*/' * 100}*"  # where a costly rule could take minutes
 
 
 class Styled(NamedTuple):
@@ -29,10 +30,11 @@ def cascade(page: Element, rules: list[Rule]) -> Iterator[Styled]:
     What hides an element is left out of its style if a rule that does not apply now, such as one for
     `.tab.active`, `:hover` or a phone, could show it.
     """
+    is_sprawling = bool(select(page, _SPRAWL))
     matcher = Matcher()
     by_subject: dict[str, list[Rule]] = defaultdict(list)
     for rule in rules:
-        if rule.is_in_force:
+        if rule.is_in_force and not (rule.is_costly and is_sprawling):
             matcher.add_selector(rule.selector, rule)
         for name in rule.subject if not rule.selector.pseudo_element else ():
             by_subject[name].append(rule)

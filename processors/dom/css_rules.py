@@ -15,6 +15,7 @@ MAX_VALUE_LENGTH = 500  # a value is copied to every element that it applies to,
 _WINDOW_WIDTH = 1280
 _WIDTH_LIMIT = re.compile(r"\(\s*(min|max)-(?:device-)?width\s*:([^)]*)\)")
 _ON_PAPER = re.compile(r"\s*(?:only\s+)?(?:print|speech)\b[^,]*")
+_READS_SIBLINGS = re.compile(r"~(?!=)|-of-type|\sof\s|:has\(", re.I)
 _CONDITIONS = re.compile(r"\([^()]*\)|\[[^\]]*\]|::?[\w-]+")
 
 
@@ -31,6 +32,8 @@ class Rule(NamedTuple):
     """The classes and id, as `.a` and `#b`, of the element that the selector ends at, or else its tag."""
     is_in_force: bool
     """False if it is for other screens, such as a phone's."""
+    is_costly: bool
+    """To match it, all of an element's siblings may be read, or its ancestors several times over."""
 
 
 def read_rules(sheet: str, media: str) -> list[Rule]:
@@ -91,9 +94,11 @@ def _selected(prelude: Any, declarations: list[Declaration], is_in_force: bool) 
             selectors[-1].append(token)
     for tokens in selectors:
         with suppress(SelectorError, SyntaxError, MemoryError):  # it compiles to Python, which has limits
-            last = re.split(r"[\s>+~]", _CONDITIONS.sub("", _text(tokens).strip()))[-1]
+            text = _text(tokens).strip()
+            *context, last = re.split(r"[\s>+~]+", _CONDITIONS.sub("", text))
+            is_costly = len(context) > 2 or bool(_READS_SIBLINGS.search(text))
             subject = re.findall(r"[.#][\w-]+", last) or [last.lower() or "*"]
-            yield Rule(compile_selector_list(tokens)[0], declarations, subject, is_in_force)
+            yield Rule(compile_selector_list(tokens)[0], declarations, subject, is_in_force, is_costly)
 
 
 def _text(tokens: Any) -> str:

@@ -139,6 +139,16 @@ def test_a_broken_style_sheet_loses_nothing(sheet):
     assert "본문" in convert(f"<style>{sheet}</style><p>본문</p>").markup
 
 
+@pytest.mark.parametrize(("lines", "is_applied"), [(10, True), (1001, False)])
+def test_a_slow_rule_is_passed_over_in_a_sprawling_post(lines, is_applied):
+    markup = convert(
+        "<style>h2 ~ .a{color:red} p.a{font-weight:bold}</style><h2>장</h2>"
+        + "<p></p>" * lines
+        + '<p class="a">끝</p>'
+    ).markup
+    assert ("#ff0000" in markup, "<strong>" in markup) == (is_applied, True)
+
+
 def test_footnotes_nested_without_end_lose_no_text():
     text = convert("[footnote]가" * 1000 + "[/footnote]" * 1000).tree.text_content()
     assert text.count("가") == 1000
