@@ -1,7 +1,6 @@
 """Makes one picture lighter: narrower, upright, in sRGB and without metadata."""
 
 import io
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -10,9 +9,9 @@ from PIL import Image, ImageChops, ImageCms, ImageStat
 from PIL.ImageFile import ImageFile
 
 from migrator.files.picture_header import MAX_PICTURE_BYTES, PictureHeader, open_picture
+from migrator.files.pixel_memory import PIXEL_BYTES, memory_for_pixels
 from migrator.model import SourceFile
 
-_MEMORY_BYTES = 360 << 20
 _WEBP_LONGEST_SIDE = 16383
 _PHOTO_QUALITY, _SCREENSHOT_QUALITY = 80, 88
 _PALETTE_SIZES = (64, 160)
@@ -57,10 +56,10 @@ def decoded(picture: ImageFile, source: SourceFile, max_width: int) -> Iterator[
     size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
     picture.draft(None, size)  # a JPEG decodes at a half, a quarter or an eighth of its size
     needed = source.size + _bytes_to_decode(picture, header) + _bytes_to_encode(size)
-    if needed > _MEMORY_BYTES:
+    if needed > PIXEL_BYTES:
         yield None
         return
-    with _memory.reserved(needed):
+    with memory_for_pixels(needed):
         pixels = _in_full_colour(picture).resize(size, Image.Resampling.LANCZOS)
         profile = picture.info.get("icc_profile")
         picture.close()
@@ -146,26 +145,3 @@ def saved(pixels: Image.Image, kind: str, **options: object) -> bytes:
     buffer = io.BytesIO()
     pixels.save(buffer, kind, **options)
     return buffer.getvalue()
-
-
-class _Memory:
-    """The bytes that all threads may spend on pixels at one time."""
-
-    def __init__(self, free: int) -> None:
-        self._free = free
-        self._changed = threading.Condition()
-
-    @contextmanager
-    def reserved(self, size: int) -> Iterator[None]:
-        with self._changed:
-            self._changed.wait_for(lambda: self._free >= size)
-            self._free -= size
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._free += size
-                self._changed.notify_all()
-
-
-_memory = _Memory(_MEMORY_BYTES)
