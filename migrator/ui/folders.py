@@ -32,7 +32,7 @@ class Zip:
 
 
 @dataclass(frozen=True)
-class Listing:
+class OpenFolder:
     folder: Path
     zips: list[Zip]
     subfolders: list[Path]
@@ -59,12 +59,12 @@ def places() -> dict[str, Path]:
     return {name: path for name, path in known.items() if _is_folder(path)}
 
 
-def likeliest_listing() -> Listing:
+def likeliest_folder() -> OpenFolder:
     listings = [list_folder(path) for path in places().values()]
     return max(listings, key=lambda listing: bool(listing.likeliest))
 
 
-def list_folder(folder: Path) -> Listing:
+def list_folder(folder: Path) -> OpenFolder:
     """Likely backups come first, and then the newest. What may not be read is left out."""
     zips, subfolders = [], []
     with suppress(OSError, ValueError):
@@ -78,7 +78,7 @@ def list_folder(folder: Path) -> Listing:
                     facts = path.stat()
                     zips.append(Zip(path, facts.st_size, datetime.fromtimestamp(facts.st_mtime).astimezone()))
     zips.sort(key=lambda each: (bool(each.blog), each.saved), reverse=True)
-    return Listing(folder, zips, subfolders)
+    return OpenFolder(folder, zips, subfolders)
 
 
 def _is_folder(path: Path) -> bool:

@@ -31,7 +31,7 @@ class Task:
     on_consent: Callable[[Settings], None] | None = None
 
 
-class Phase(StrEnum):
+class JobStatus(StrEnum):
     RUNNING = auto()
     DONE = auto()
     STOPPED = auto()
@@ -61,7 +61,7 @@ class Job:
         self.settings = settings
         self.key = secrets.token_hex()
         self.stopping = threading.Event()
-        self.phase = Phase.RUNNING
+        self.status = JobStatus.RUNNING
         self.stage: Progress | None = None
         self.question: Question | None = None
         self.news: list[News] = []
@@ -134,9 +134,9 @@ class Job:
             logging.getLogger(__name__).exception(self.task.title)
             self.problem = fault_text(error)
         else:
-            self.phase = Phase.DONE
+            self.status = JobStatus.DONE
             return
-        self.phase = Phase.STOPPED if self.is_stopped_by_user else Phase.FAILED
+        self.status = JobStatus.STOPPED if self.is_stopped_by_user else JobStatus.FAILED
 
 
 def fault_text(error: BaseException) -> str:

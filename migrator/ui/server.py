@@ -11,7 +11,7 @@ from migrator.config.settings import Language
 from migrator.errors import UserError, disk_trouble
 from migrator.i18n import _, current_language, note_text, use_language
 from migrator.report.phrases import label
-from migrator.ui.guards import guard
+from migrator.ui.access import restrict_access
 from migrator.ui.job import fault_text
 from migrator.ui.pages import backup, finish, move, results, review, site, work
 from migrator.ui.state import AppState, app_state
@@ -26,7 +26,7 @@ def create_app(state: AppState, token: str) -> Flask:
     app.jinja_env.globals.update(gettext=_, current_language=current_language)
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.filters.update(size=size, listed=listed, label=label, note_text=note_text)
-    guard(app, token)
+    restrict_access(app, token)
     app.before_request(_keep_to_the_steps)
     for module in (backup, site, review, move, finish, work, results):
         app.register_blueprint(module.page)

@@ -12,7 +12,7 @@ from migrator.config.loading import load_file
 from migrator.config.settings import Settings
 from migrator.model import Login
 from migrator.run.contents import BackupContents, read_contents
-from migrator.ui.job import Job, Phase, Task
+from migrator.ui.job import Job, JobStatus, Task
 
 
 class AppState:
@@ -36,7 +36,7 @@ class AppState:
     @property
     def running_job(self) -> Job | None:
         job = self.job
-        return job if job and job.phase is Phase.RUNNING else None
+        return job if job and job.status is JobStatus.RUNNING else None
 
     def start(self, task: Task) -> None:
         """Does nothing while another runs, as after a double click."""

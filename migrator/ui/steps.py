@@ -8,7 +8,7 @@ from werkzeug import Response
 from migrator.config.settings import Settings
 from migrator.i18n import N_
 from migrator.ui.job import Task
-from migrator.ui.journal import Journal, RunSummary, read_journal, settings_key
+from migrator.ui.milestones import Milestones, RunSummary, read_milestones, settings_key
 from migrator.ui.state import app_state
 
 STEPS = {
@@ -23,20 +23,20 @@ STEPS = {
 @dataclass(frozen=True)
 class Standing:
     settings: Settings
-    journal: Journal
+    milestones: Milestones
 
     @classmethod
     def now(cls) -> "Standing":
         settings = app_state().settings()
-        return cls(settings, read_journal(settings))
+        return cls(settings, read_milestones(settings))
 
     def is_done(self, step: str) -> bool:
-        settings, journal = self.settings, self.journal
+        settings, milestones = self.settings, self.milestones
         return {
             "backup": bool(settings.backup) and all(path.exists() for path in settings.backup),
             "site": bool(settings.site and settings.to),
-            "review": self._is_current(journal.preview),
-            "move": self._is_current(journal.move) and not journal.is_move_unfinished,
+            "review": self._is_current(milestones.preview),
+            "move": self._is_current(milestones.move) and not milestones.is_move_unfinished,
             "finish": False,
         }[step]
 
@@ -52,7 +52,7 @@ class Standing:
 
     def admin_page(self, name: str) -> str:
         site = self.settings.site or ""
-        return f"{self.journal.wordpress_addresses.get(site, site)}/wp-admin/{name}"
+        return f"{self.milestones.wordpress_addresses.get(site, site)}/wp-admin/{name}"
 
     def _is_current(self, run: RunSummary | None) -> bool:
         return run is not None and run.settings_key == settings_key(self.settings)

@@ -32,7 +32,7 @@ def show() -> str:
             return show_step("backup.html", contents=contents_of(backup))
         except UserError as error:
             g.problem = str(error)
-    listing = folders.list_folder(Path(folder)) if folder else folders.likeliest_listing()
+    listing = folders.list_folder(Path(folder)) if folder else folders.likeliest_folder()
     return show_step("choose_backup.html", listing=listing, places=folders.places())
 
 

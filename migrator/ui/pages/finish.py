@@ -16,7 +16,7 @@ from migrator.run.publish import publish, publishable_drafts
 from migrator.run.undo import undo
 from migrator.run.verify import verify
 from migrator.ui.job import Job, Task
-from migrator.ui.journal import update_journal
+from migrator.ui.milestones import update_milestones
 from migrator.ui.state import app_state
 from migrator.ui.steps import Standing, begin, go_to, show_step
 
@@ -110,4 +110,4 @@ def _rerun(one_post: Request, is_vouched_for: bool, settings: Settings, job: Job
 
 
 def _mark_as_undone(settings: Settings) -> None:
-    update_journal(settings, move=None, is_move_unfinished=False)
+    update_milestones(settings, move=None, is_move_unfinished=False)

@@ -7,7 +7,7 @@ from migrator.config.settings import Settings
 from migrator.i18n import N_
 from migrator.run.migrate import Request, migrate
 from migrator.ui.job import Job, Task
-from migrator.ui.journal import RunSummary, update_journal
+from migrator.ui.milestones import RunSummary, update_milestones
 from migrator.ui.steps import begin, show_step
 
 page = Blueprint("move", __name__, url_prefix="/move")
@@ -24,9 +24,9 @@ def start() -> Response:
 
 
 def _mark_as_begun(settings: Settings) -> None:
-    update_journal(settings, is_move_unfinished=True)
+    update_milestones(settings, is_move_unfinished=True)
 
 
 def _move(settings: Settings, job: Job) -> None:
     summary = RunSummary.of(migrate(settings, Request(commands=None), job), settings, job.news)
-    update_journal(settings, move=summary, is_move_unfinished=False)
+    update_milestones(settings, move=summary, is_move_unfinished=False)

@@ -7,9 +7,9 @@ from migrator.config.settings import Settings
 from migrator.errors import UserError
 from migrator.i18n import N_, _
 from migrator.run.migrate import Request, migrate
-from migrator.ui.choices import changed_choices, names_to_type
 from migrator.ui.job import Job, Task
-from migrator.ui.journal import RunSummary, settings_key, update_journal
+from migrator.ui.milestones import RunSummary, settings_key, update_milestones
+from migrator.ui.review_form import changed_choices, names_to_type
 from migrator.ui.state import app_state, contents_of
 from migrator.ui.steps import Standing, begin, go_to, show_step
 
@@ -52,4 +52,4 @@ def save_choices() -> Response:
 
 def _preview(settings: Settings, job: Job) -> None:
     report = migrate(settings, Request(commands=None, dry_run=True), job)
-    update_journal(settings, preview=RunSummary.of(report, settings, job.news))
+    update_milestones(settings, preview=RunSummary.of(report, settings, job.news))

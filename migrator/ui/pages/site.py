@@ -14,7 +14,7 @@ from migrator.i18n import N_, _
 from migrator.model import Login
 from migrator.run.check import check, look_at_site
 from migrator.ui.job import Job, Task
-from migrator.ui.journal import update_journal
+from migrator.ui.milestones import update_milestones
 from migrator.ui.state import AppState, app_state
 from migrator.ui.steps import begin, go_to, show_step
 
@@ -74,7 +74,7 @@ def _look(state: AppState, settings: Settings, job: Job) -> None:
     found = look_at_site(settings, job)
     state.site_check = found.as_json()
     if found.wordpress_url:
-        update_journal(settings, wordpress_addresses={found.url: found.wordpress_url})
+        update_milestones(settings, wordpress_addresses={found.url: found.wordpress_url})
 
 
 def _check(state: AppState, settings: Settings, job: Job) -> None:

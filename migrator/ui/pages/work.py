@@ -5,8 +5,8 @@ from werkzeug import Response
 
 from migrator.i18n import _
 from migrator.model import Login
-from migrator.ui.job import Job, Phase
-from migrator.ui.journal import settings_key
+from migrator.ui.job import Job, JobStatus
+from migrator.ui.milestones import settings_key
 from migrator.ui.state import app_state
 from migrator.ui.steps import begin, go_to, show_step
 
@@ -17,7 +17,7 @@ page = Blueprint("work", __name__, url_prefix="/work")
 def show() -> str | Response:
     if not (job := app_state().job):
         return go_to("resume")
-    if job.phase is not Phase.RUNNING:
+    if job.status is not JobStatus.RUNNING:
         return go_to(job.task.page)
     question = job.question
     template = "work.html" if not question else "consent.html" if question.text else "password.html"

@@ -22,7 +22,7 @@ _HEADERS = {
 }
 
 
-def guard(app: Flask, token: str) -> None:
+def restrict_access(app: Flask, token: str) -> None:
     """The token is the first folder of every path. A cookie would also go to other ports of this computer."""
     answer = app.wsgi_app
 

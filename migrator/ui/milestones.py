@@ -75,7 +75,7 @@ class RunSummary:
 
 
 @dataclass(frozen=True)
-class Journal:
+class Milestones:
     preview: RunSummary | None = None
     move: RunSummary | None = None
     is_move_unfinished: bool = False
@@ -88,13 +88,13 @@ def settings_key(settings: Settings) -> str:
     return digest(replace(settings, lang=None, user=None), stamps_of(settings.backup))
 
 
-def read_journal(settings: Settings) -> Journal:
+def read_milestones(settings: Settings) -> Milestones:
     try:
-        return msgspec.json.decode((settings.out / _FILE).read_bytes(), type=Journal)
+        return msgspec.json.decode((settings.out / _FILE).read_bytes(), type=Milestones)
     except (OSError, msgspec.DecodeError):
-        return Journal()
+        return Milestones()
 
 
-def update_journal(settings: Settings, **changes: Any) -> None:
-    journal = replace(read_journal(settings), **changes)
-    write_text(settings.out / _FILE, msgspec.json.encode(journal).decode())
+def update_milestones(settings: Settings, **changes: Any) -> None:
+    milestones = replace(read_milestones(settings), **changes)
+    write_text(settings.out / _FILE, msgspec.json.encode(milestones).decode())
