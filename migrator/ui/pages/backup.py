@@ -37,7 +37,7 @@ def show() -> str:
 
 
 @page.post("/choose")
-def choose() -> Response:
+def use_backup() -> Response:
     chosen = tuple(map(Path, request.form.getlist("backup")))
     if not chosen:
         raise UserError(_("Tick your backup first. If it came in several parts, tick them all."))

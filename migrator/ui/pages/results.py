@@ -21,7 +21,7 @@ _DOWNLOADS = r"preview/files/[\w.-]+|wxr/[\w.-]+\.xml|redirects/[\w.-]+\.zip"
 
 
 @page.get("/<path:name>")
-def file(name: str) -> Response:
+def written_file(name: str) -> Response:
     """An attachment may be a page or an SVG, so files are shown in a preview or saved, but never run."""
     folder, inner = app_state().settings().out.resolve(), name.removeprefix("selected/")
     policy = next((policy for pattern, policy in _PAGES.items() if re.fullmatch(pattern, inner)), None)

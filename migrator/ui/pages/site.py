@@ -52,7 +52,7 @@ def save_address() -> Response:
 
 
 @page.post("/login")
-def log_in() -> Response:
+def check_login() -> Response:
     state = app_state()
     state.save(allow_http="allow_http" in request.form or None)
     user, password = request.form["user"].strip(), request.form["password"].strip()
