@@ -21,7 +21,11 @@ def undo(settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST)
         require_on_site(selection, {copy.marker.post for copy in copies})
         copies = [copy for copy in copies if not selection or copy.marker.post in selection]
         removal = plan_removal(
-            inventory, copies, sees_all=site.may("edit_others_posts"), is_partial=bool(selection)
+            inventory,
+            copies,
+            site.other_content(),
+            sees_all=site.may("edit_others_posts"),
+            is_partial=bool(selection),
         )
         counts = {"posts": len(removal.posts), "files": len(removal.files), "terms": len(removal.terms)}
 

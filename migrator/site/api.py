@@ -15,6 +15,7 @@ from migrator.site.resources import (
     MediaFields,
     NewPost,
     NewTerm,
+    OtherContent,
     PostFields,
     SiteComment,
     SiteMedia,
@@ -39,6 +40,9 @@ class SiteApi(Protocol):
 
     def list_public_slugs(self, post_type: PostType, page: int) -> Page[str]:
         """For a user who may not read other people's posts."""
+
+    def list_other_content(self) -> list[OtherContent]:
+        """As much of it as this route tells this user."""
 
     def get_post(self, post_type: PostType, post_id: int) -> SitePost: ...
 

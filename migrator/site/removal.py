@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from migrator.site.inventory import Inventory, Listed, Migrated, claim_on, files_used_by
-from migrator.site.resources import SiteMedia, SiteTerm
+from migrator.site.mentions import Mentions
+from migrator.site.resources import OtherContent, SiteMedia, SiteTerm
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,12 @@ class Removal:
 
 
 def plan_removal(
-    inventory: Inventory, copies: Sequence[Migrated], *, sees_all: bool, is_partial: bool = False
+    inventory: Inventory,
+    copies: Sequence[Migrated],
+    other_content: Sequence[OtherContent] = (),
+    *,
+    sees_all: bool,
+    is_partial: bool = False,
 ) -> Removal:
     """Counts posts that are in the trash already, so that an interrupted `undo` can be finished.
 
@@ -26,7 +32,10 @@ def plan_removal(
     """
     leaving = {copy.post.id for copy in copies if not copy.is_edited}
     remaining = [listed for listed in inventory.posts if listed.post.id not in leaving]
-    in_use, parents = files_used_by(remaining), {copy.post.id for copy in copies}
+    elsewhere = [Mentions.of(each.content) for each in other_content]
+    covers = Mentions(media_ids=frozenset(each.media_id for each in other_content))
+    in_use = Mentions.together([files_used_by(remaining), covers, *elsewhere])
+    parents = {copy.post.id for copy in copies}
     unused = [item for item in inventory.media if not in_use.name_file_of(item)]
     claims = {claim for copy in copies for claim in copy.marker.terms}
     shown = files_used_by(copies)

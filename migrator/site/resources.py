@@ -44,6 +44,16 @@ def gmt_date(text: str) -> datetime:
         return datetime(1970, 1, 1, tzinfo=UTC)
 
 
+class OtherContent(NamedTuple):
+    """A pattern, template, widget, logo or a plugin's kind of post. It may show a migrated file."""
+
+    content: str
+    media_id: int
+
+
+TYPES_READ_ELSEWHERE = ("post", "page", "attachment", "revision", "nav_menu_item")
+
+
 class PostFields(TypedDict, total=False):
     title: str
     content: str

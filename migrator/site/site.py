@@ -21,6 +21,7 @@ from migrator.site.resources import (
     MediaFields,
     NewPost,
     NewTerm,
+    OtherContent,
     PostFields,
     SiteComment,
     SiteMedia,
@@ -73,6 +74,9 @@ class Site:
     def slugs_of_others(self) -> Iterator[str]:
         for post_type in () if self.may("edit_others_posts") else PostType:
             yield from self._all(partial(self.api.list_public_slugs, post_type))
+
+    def other_content(self) -> list[OtherContent]:
+        return retrying(self.connection, self.api.list_other_content)
 
     def post(self, post_type: PostType, post_id: int) -> SitePost:
         return retrying(self.connection, partial(self.api.get_post, post_type, post_id))

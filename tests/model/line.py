@@ -7,12 +7,21 @@ from dataclasses import dataclass, field
 from functools import partial
 from types import SimpleNamespace
 
-from migrator.site.errors import SiteError, TransientError
+from migrator.site.errors import BlockedError, SiteError, TransientError
 from migrator.site.site import Site
 from migrator.site.throttle import Throttle
 from tests.support.memory_site import URL
 
-MISHAPS = ("lost", "reply lost", "late", "after the run", "killed before", "killed after", "challenged")
+MISHAPS = (
+    "lost",
+    "reply lost",
+    "late",
+    "after the run",
+    "killed before",
+    "killed after",
+    "challenged",
+    "refused",
+)
 _WRITES = ("create_", "update_", "trash_", "delete_", "upload", "complete_")
 
 
@@ -73,6 +82,8 @@ class Line:
             self._in_flight.append(request)
         if self.mishap in ("reply lost", "killed after"):
             self._let_late_requests_arrive()
+        if self.mishap == "refused":
+            raise BlockedError("a firewall minds it", 403)
         raise Killed if self.mishap.startswith("killed") else TransientError("timed out")
 
     def _let_late_requests_arrive(self):

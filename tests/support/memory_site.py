@@ -57,6 +57,9 @@ class MemoryApi:
         posts = self.db.posts.values()
         return [post for post in posts if post.type is post_type and (search or "") in post.content], False
 
+    def list_other_content(self):
+        return []
+
     def get_post(self, post_type, post_id):
         post = _found(self.db.posts, post_id)
         if post.type is not post_type and self.route is Route.REST:

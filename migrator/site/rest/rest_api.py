@@ -15,6 +15,7 @@ from migrator.site.resources import (
     MediaFields,
     NewPost,
     NewTerm,
+    OtherContent,
     PostFields,
     SiteComment,
     SiteMedia,
@@ -22,6 +23,7 @@ from migrator.site.resources import (
     SiteTerm,
 )
 from migrator.site.rest import rest_records as records
+from migrator.site.rest.other_content import read_other_content
 from migrator.site.rest.rest_client import Body, RestClient, Values
 from migrator.site.rest.rest_records import Deleted, Identified, Index, MediaRow, PostRow
 from migrator.site.rest.uploader import Uploader
@@ -78,6 +80,9 @@ class RestApi:
     def list_public_slugs(self, post_type: PostType, page: int) -> Page[str]:
         rows, more = self._client.read_list(_POSTS[post_type], records.Slugged, page, context="view")
         return [unquote(row.slug) for row in rows], more
+
+    def list_other_content(self) -> list[OtherContent]:
+        return list(read_other_content(self._client))
 
     def get_post(self, post_type: PostType, post_id: int) -> SitePost:
         row = self._client.read(f"{_POSTS[post_type]}/{post_id}", PostRow, context="edit")

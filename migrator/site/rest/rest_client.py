@@ -17,6 +17,7 @@ from migrator.site.rest.rest_records import RawOnly
 from migrator.site.shapes import require_confirmation, shaped
 from migrator.web.reply import retry_after
 
+T = TypeVar("T")
 S = TypeVar("S", bound=Struct)
 Values = Mapping[str, object]
 
@@ -53,6 +54,10 @@ class RestClient:
 
     def read(self, route: str, shape: type[S], *, signed: bool = True, **query: object) -> S:
         return shaped(self._get(route, {"_fields": _fields_of(shape), **query}, signed=signed)[0], shape)
+
+    def read_whole(self, route: str, shape: type[T]) -> T:
+        """For a reply that is neither one record nor in pages."""
+        return shaped(self._get(route, {})[0], shape)
 
     def read_list(self, route: str, shape: type[S], page: int, **query: object) -> Page[S]:
         paging = {"orderby": "id", "order": "asc", "per_page": _PAGE, "page": page}

@@ -16,10 +16,12 @@ from migrator.site.account import OF_AN_EDITOR, Account, hours_of
 from migrator.site.api import STATUSES, Page
 from migrator.site.errors import REFUSALS, RejectedError
 from migrator.site.resources import (
+    TYPES_READ_ELSEWHERE,
     CommentFields,
     MediaFields,
     NewPost,
     NewTerm,
+    OtherContent,
     PostFields,
     SiteComment,
     SiteMedia,
@@ -40,6 +42,10 @@ _LIMITED_ROLES = {"author", "contributor", "subscriber"}
 
 class _SupportedMethods(AnonymousMethod):  # type: ignore[misc]
     method_name = "mt.supportedMethods"
+
+
+class _PostTypes(posts.GetPostTypes):  # type: ignore[misc]
+    method_args = ("filter", "fields")  # the library's takes none, and then only public types are told
 
 
 class XmlRpcApi:
@@ -78,6 +84,16 @@ class XmlRpcApi:
     def list_public_slugs(self, post_type: PostType, page: int) -> Page[str]:
         found, more = self.list_posts(post_type, page, None)
         return [post.slug for post in found], more
+
+    def list_other_content(self) -> list[OtherContent]:
+        """XML-RPC tells nothing of widgets or the logo."""
+        method = _PostTypes({}, ["name"])
+        found = []
+        for name in self._client.call(method, dict[str, object]).keys() - TYPES_READ_ELSEWHERE:
+            query = {"post_type": name, "post_status": "any", "number": 10_000}
+            with suppress(*REFUSALS):
+                found += self._client.call(posts.GetPosts(query, ["post"]), list[records.OtherStruct])
+        return [row.as_other_content() for row in found]
 
     def get_post(self, post_type: PostType, post_id: int) -> SitePost:
         row = self._client.call(posts.GetPost(post_id, _POST_FIELDS), PostStruct)

@@ -14,6 +14,7 @@ from migrator.site.resources import (
     CommentFields,
     MediaFields,
     NewTerm,
+    OtherContent,
     PostFields,
     SiteComment,
     SiteMedia,
@@ -77,6 +78,16 @@ class Cover(Struct):
 
 class PostId(Struct):
     post_id: int
+
+
+class OtherStruct(Struct):
+    post_content: str
+    post_thumbnail: Cover | tuple[()]
+
+    def as_other_content(self) -> OtherContent:
+        return OtherContent(
+            self.post_content, self.post_thumbnail.attachment_id if self.post_thumbnail else 0
+        )
 
 
 class PostStruct(Struct):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.backups import Entry, figure, picture, write_backup
 from tests.support.live import both_routes, writes
 from tests.support.proxy import DropReply
 from tests.support.runs import outcomes
@@ -61,6 +62,25 @@ def test_undo_spares_edited_posts_and_what_remaining_posts_use(live):
     site = live.everything()
     assert sorted(live.posts()) == ["1번째 글", "내 글"] and len(site["media"]) == 2
     assert sorted(term["name"] for term in site["terms"]) == ["R&amp;D", "c", "c++", "여행", "제주"]
+
+
+@both_routes
+def test_undo_spares_what_the_rest_of_the_site_shows(live, route):
+    write_backup(*(Entry(n, figure("./img/a.png"), files={"img/a.png": picture(n)}) for n in range(1, 6)))
+    live.migrate("rest")
+    live.wordpress.plugin("add_action('init', fn() => register_post_type('product', ['public' => true, 'show_in_rest' => true, 'supports' => ['thumbnail']]));")  # fmt: skip
+    pattern, product, logo, widget, _unused = live.everything()["media"]
+    live.wordpress.php(f"""
+        wp_insert_post(['post_type' => 'wp_block', 'post_status' => 'publish', 'post_content' => '<img src="{pattern["guid"]}">']);
+        set_post_thumbnail(wp_insert_post(['post_type' => 'product', 'post_title' => '상품']), {product["ID"]});
+        update_option('site_logo', {logo["ID"]});
+        update_option('widget_block', [2 => ['content' => '<img src="{widget["guid"]}">'], '_multiwidget' => 1]);
+        update_option('sidebars_widgets', ['wp_inactive_widgets' => [], 'side' => ['block-2'], 'array_version' => 3]);
+    """)
+    live.wordpress.plugin("add_action('widgets_init', fn() => register_sidebar(['id' => 'side']));")
+    live.run("undo", "--to", route, "--yes")
+    kept = [pattern, product, logo, widget] if route == "rest" else [pattern, product]
+    assert [item["ID"] for item in live.everything()["media"]] == [item["ID"] for item in kept]
 
 
 def test_publishing_warns_of_a_link_that_tells_a_drafts_title(live):
