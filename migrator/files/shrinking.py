@@ -12,6 +12,7 @@ from pathlib import Path
 
 from migrator.backup.containers import READ_ERRORS
 from migrator.disk import whole_file
+from migrator.errors import RunStoppedError, disk_trouble
 from migrator.files.location import without_location
 from migrator.files.naming import identify, shrunk_stem
 from migrator.files.picture_header import UnreadablePictureError
@@ -89,13 +90,20 @@ class Shrinker:
             if not any(map(Path.is_file, candidates)):
                 result = lighter(source, self._max_width, webp=webp)
                 data, extension = result if result and len(result.data) < source.size else (b"", _NO_GAIN)
-                with whole_file(folder / f"{stem}.{extension}") as stream:
-                    stream.write(data)
+                _keep(folder / f"{stem}.{extension}", data)
         path = next(filter(Path.is_file, candidates))
         if not (media_type := _RESULT_TYPES.get(path.suffix[1:])):
             return None
         result_file = SourceFile(source.name, path.stat().st_size, lambda: path.open("rb"))
         return MediaFile(path.name, media_type, result_file)
+
+
+def _keep(path: Path, data: bytes) -> None:
+    try:
+        with whole_file(path) as stream:
+            stream.write(data)
+    except OSError as error:  # which would otherwise pass for damage in the backup
+        raise RunStoppedError(disk_trouble(error)) from None
 
 
 @contextmanager

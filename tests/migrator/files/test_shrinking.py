@@ -135,6 +135,12 @@ def test_a_result_is_cached_and_named_by_its_original_and_the_width(monkeypatch)
     assert shrunk(PHOTO, 300) and set(uploads()) != names
 
 
+def test_a_cache_that_cannot_be_written_stops_the_run_and_costs_no_picture():
+    Path("out/cache").mkdir(parents=True)
+    Path("out/cache/shrunk").touch()
+    assert "cannot be used" in migrate(write_backup(post(1, PHOTO)), "--shrink-pictures", code=1).output
+
+
 def test_posts_that_share_a_picture_share_its_result():
     migrate(write_backup(*(post(number, PHOTO) for number in range(1, 7))), "--shrink-pictures")
     (name,) = uploads()
