@@ -20,7 +20,9 @@ FILE_TOO_LARGE = NoteKind("FileTooLarge", "{name} is over 1 GB, so the post goes
 FILE_UNUSED = NoteKind(
     "FileUnused", "{name} is in the post's folder but not in the post, so it is not copied."
 )
-FILE_RENAMED = NoteKind("FileRenamed", "{name} is saved as a .txt file, because a web server might run it.")
+FILE_RENAMED = NoteKind(
+    "FileRenamed", "{name} is saved as a .txt file, because a web server might run it.", needs_review=False
+)
 STILL_ON_KAKAO = NoteKind("StillOnKakao", "{url} is still loaded from Kakao, which may stop serving it.")
 
 _WEB_ADDRESS = re.compile(r"\s*(https?:)?//", re.I)

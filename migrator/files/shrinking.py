@@ -19,8 +19,12 @@ from migrator.files.picture_header import UnreadablePictureError
 from migrator.model import MediaFile, SourceFile
 from processors.notes import Note, NoteKind
 
-DAMAGED = NoteKind("PictureNotShrunk", "{name} seems to be damaged, so it travels as it is.")
-ENORMOUS = NoteKind("PictureNotShrunk", "{name} is too large to shrink here, so it travels as it is.")
+DAMAGED = NoteKind(
+    "PictureNotShrunk", "{name} seems to be damaged, so it travels as it is.", needs_review=False
+)
+ENORMOUS = NoteKind(
+    "PictureNotShrunk", "{name} is too large to shrink here, so it travels as it is.", needs_review=False
+)
 
 CACHE = "cache/shrunk"
 

@@ -60,7 +60,9 @@ COMMENTS_NOT_READ = NoteKind(
     "CommentsNotRead", "The comments could not be read from the old blog. Run the same command again later."
 )
 SECRET_COMMENTS = NoteKind(
-    "SecretComments", "Secret comments, which a visitor cannot read, were not copied: {count}."
+    "SecretComments",
+    "Secret comments, which a visitor cannot read, were not copied: {count}.",
+    needs_review=False,
 )
 REMOVED_COMMENTS = NoteKind(
     "RemovedComments", "Comments that Tistory had removed were not copied: {count}.", needs_review=False

@@ -23,7 +23,9 @@ DATE_MOVED = NoteKind(
     "{seconds} s later.",
     False,
 )
-PAGE_TAGS_DROPPED = NoteKind("PageTagsDropped", "This becomes a page, and pages have no tags: {tags}.")
+PAGE_TAGS_DROPPED = NoteKind(
+    "PageTagsDropped", "This becomes a page, and pages have no tags: {tags}.", needs_review=False
+)
 RETITLED = NoteKind(
     "EditedSinceBackup",
     "The old blog shows this post under another title, so that one is used. The backup's is: {title}",
@@ -32,6 +34,7 @@ TYPE_KEPT = NoteKind(
     "TypeKept",
     "On Tistory it has changed between a post and a notice. WordPress cannot change a post into a page or "
     "back, so it stays what it was.",
+    needs_review=False,
 )
 
 

@@ -10,7 +10,6 @@ from processors.notes import NoteKind
 AD_REMOVED = NoteKind(
     "AdRemoved",
     "An advertisement was removed. Ads on WordPress are set up once for the whole site, with a plugin.",
-    needs_review=False,
 )
 
 _SLOTS = (

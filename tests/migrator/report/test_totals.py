@@ -28,6 +28,13 @@ def test_the_terminal_the_page_and_the_json_count_alike(old_blog, page):
     assert page.frame_locator("iframe").locator(".comments p").inner_text() == "다녀갑니다"
 
 
+def test_lost_income_and_an_empty_post_need_a_look_and_a_secret_comment_does_not(old_blog):
+    with_secret, with_ad = Entry(1), Entry(2, '<p>본문</p><ins class="adsbygoogle"></ins>')
+    old_blog.show(with_secret, comments=[comment(10, "비밀", secret=True)])
+    terminal = move(old_blog, [with_secret, with_ad, Entry(3, "")]).summary
+    assert all(line in terminal for line in ("! Ad removed", "! Post empty", "- Secret comments"))
+
+
 def test_the_page_counts_each_rules_hits_and_suggests_lines(page):
     Path("tistory2wp.toml").write_text('remove_lines = ["광고", "<b>없음</b>"]', "utf-8")
     migrate(
