@@ -1,10 +1,13 @@
 """The parts of `make windows` that need no download."""
 
+import re
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
-from tools.windows.build import copy_python, minor_version
+from tools.windows.build import HERE, ROOT, copy_python, minor_version
 
 EMBEDDABLE = ["python.exe", "python3.dll", "python313.dll", "python313.zip", "_ssl.pyd", "libssl-3.dll"]
 CONDA = ["python.exe", "python312.dll", "DLLs/_ssl.pyd", "Lib/os.py", "Library/bin/libssl-3.dll"]
@@ -30,3 +33,11 @@ def test_only_the_runtime_is_copied_and_it_looks_for_packages_in_the_zip(needed,
 def test_another_systems_python_is_refused():
     with pytest.raises(SystemExit, match="Windows Python"):
         minor_version(folder_of(["bin/python3"]))
+
+
+def test_the_lock_holds_every_dependency_in_a_version_that_is_allowed():
+    """`make lock` mends this."""
+    locked = dict(re.findall(r"(?m)^(\S+)==(\S+)", (HERE / "requirements.txt").read_text("utf-8")))
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    wanted = map(Requirement, project["dependencies"])
+    assert [str(each) for each in wanted if locked.get(each.name, "0") not in each.specifier] == []
