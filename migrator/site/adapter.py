@@ -1,26 +1,18 @@
 """Mends two faults that lie beneath requests: interim replies, and the time allowed for sending."""
 
 from functools import cache
-from http.client import HTTPConnection, HTTPResponse
+from http.client import HTTPConnection
 from typing import Any
 
 from migrator.certificates import VerifyingAdapter
+from migrator.web.final_response import FinalResponse
 
 CONNECT_SECONDS = 20
 SILENT_SECONDS = 120  # a slow host takes this long to resize a picture
 
 
-class _FinalResponse(HTTPResponse):
-    def begin(self) -> None:
-        """http.client skips `100 Continue` alone, and would take a CDN's `103 Early Hints` for the reply."""
-        super().begin()
-        while 102 <= self.status < 200:
-            self.headers = None  # type: ignore[assignment]  # which is how it knows that none were read
-            super().begin()
-
-
 class _Mended(HTTPConnection):
-    response_class = _FinalResponse
+    response_class = FinalResponse
 
     def send(self, data: Any) -> None:
         """urllib3 would give a whole upload only the time that is meant for connecting."""

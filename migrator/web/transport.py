@@ -13,6 +13,7 @@ from migrator.certificates import tls_context
 from migrator.web.address import host_and_port
 from migrator.web.deadline import Deadline
 from migrator.web.errors import BlockedAddressError, UnknownHostError
+from migrator.web.final_response import FinalResponse
 from migrator.web.guard import Guard
 
 _SECONDS_BEFORE_NEXT_ADDRESS = 3
@@ -61,6 +62,8 @@ class Dialer:
 
 
 class _Connection(HTTPConnection):
+    response_class = FinalResponse
+
     def __init__(self, *args: Any, dialer: Dialer, **options: Any) -> None:
         super().__init__(*args, **options)
         self._dialer = dialer

@@ -36,6 +36,15 @@ def test_any_status_is_a_reply_and_is_never_retried(web, status):
     assert (reply.status, reply.body, web.hits("/")) == (status, "본문".encode(), 1)
 
 
+def test_early_hints_are_not_the_reply(web):
+    def answer(request):
+        request.wfile.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>; rel=preload\r\n\r\n")
+        request.answer("page")
+
+    web.route("/", answer)
+    assert client_for(web).get(f"{web.url}/").body == b"page"
+
+
 def test_follows_as_many_redirects_as_allowed(web):
     web.serve("/0", "end")
     hops = [redirect(web, f"/{n}", f"{n - 1}#part") for n in range(1, 7)]
