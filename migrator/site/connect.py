@@ -13,7 +13,7 @@ from migrator.model import Login
 from migrator.site import diagnosis
 from migrator.site.connection import Connection
 from migrator.site.discovery import Discovery, discover
-from migrator.site.errors import BlockedError, HostClosedError, SiteError
+from migrator.site.errors import HostClosedError, SiteError, is_firewall
 from migrator.site.findings import (
     INSECURE,
     LIMITED_BY_XMLRPC,
@@ -25,8 +25,6 @@ from migrator.site.findings import (
 from migrator.site.routes import Routes
 from migrator.site.site import Site
 from migrator.web.pace import Pacer
-
-_AS_FIREWALLS_ANSWER = (403, 406)
 
 
 def require_safe_address(url: str, settings: Settings) -> None:
@@ -60,7 +58,7 @@ def site_gave_out(error: SiteError) -> RunStoppedError:
     if isinstance(error, HostClosedError):
         message = _("{cause} Then run the same command again; it goes on from here.")
         return RunStoppedError(message.format(cause=note_text(diagnosis.of_closed_host(error))))
-    if isinstance(error, BlockedError) and error.status in _AS_FIREWALLS_ANSWER:
+    if is_firewall(error):
         message = _(
             "A firewall has begun to refuse the requests ({reason}). Ask the host to switch ModSecurity "
             "off, or pause your security plugin, then run the same command again; it goes on from here."

@@ -31,6 +31,10 @@ class BlockedError(SiteError):
     """Something in front of WordPress answered in its place."""
 
 
+def is_firewall(error: SiteError) -> bool:
+    return isinstance(error, BlockedError) and error.status in (403, 406)
+
+
 class RedirectedError(BlockedError):
     def __init__(self, location: str, status: int) -> None:
         super().__init__(f"HTTP {status} → {location}", status)

@@ -8,7 +8,8 @@ from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import hash_of
 from migrator.i18n import _
 from migrator.model import MediaFile
-from migrator.site.errors import RejectedError, SiteError
+from migrator.site.connect import site_gave_out
+from migrator.site.errors import RejectedError, SiteError, is_firewall
 from migrator.site.inventory import Inventory, files_used_by
 from migrator.site.mentions import Mentions
 from migrator.site.resources import SiteMedia
@@ -115,6 +116,8 @@ class Library:
         if not is_explained and file.is_picture and file.source.size <= self._largest_accepted:
             self._unexplained_refusals += 1
         if self._unexplained_refusals >= _REFUSALS_OF_A_FULL_SITE or _is_one_of(_FULL, error):
+            if is_firewall(error):
+                raise site_gave_out(error)
             message = _(
                 "The site takes no more pictures ({reason}). Its disk may be full or its uploads folder "
                 "locked. Make room, then run the same command again; it goes on from here."

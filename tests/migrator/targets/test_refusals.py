@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.backups import Entry, figure, picture, write_backup
-from tests.support.live import both_routes
+from tests.support.live import both_routes, is_upload
 from tests.support.old_blog import comment
 from tests.support.proxy import Answer
 from tests.support.runs import notes, outcomes
@@ -75,3 +75,9 @@ def test_refused_content_leaves_no_draft_and_takes_nothing_from_other_posts(live
     site = live.everything()
     assert [item["post_parent"] for item in site["media"]] == [post["ID"] for post in site["posts"]]
     assert [term["name"] for term in site["terms"]] == ["같이"] and len(site["posts"]) == 1
+
+
+def test_a_firewall_that_turns_against_pictures_is_not_called_a_full_disk(live):
+    write_backup(*(Entry(n, figure("./img/a.png"), files={"img/a.png": picture(n)}) for n in (1, 2, 3)))
+    live.proxy.rule = lambda request: Answer(406) if is_upload(request) else None
+    assert "A firewall has begun to refuse" in live.migrate("rest", code=1).stderr
