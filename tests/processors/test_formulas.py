@@ -43,6 +43,22 @@ def test_a_formula_is_noted_or_converted(text):
     assert (result.markup.count("<math"), result.kinds, result.document.hits.total()) == (1, [], 1)
 
 
+@pytest.mark.parametrize(
+    ("mathml", "text"),
+    [
+        ("<math><mi>x</mi><mo>=</mo><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", r"\(x=\frac{1}{2}\)"),
+        ('<math display="block"><msqrt><mn>3</mn><mo>%</mo></msqrt></math>', r"$$\sqrt{3\%}$$"),
+        ("<math><mroot><mi>a</mi><mn>3</mn></mroot><mtext>개</mtext></math>", r"\(\sqrt[3]{a}\text{개}\)"),
+        ("<math><mtable><mtr><mtd>1</mtd><mtd>2</mtd></mtr></mtable></math>", r"\(\begin{matrix}1 & 2\end{matrix}\)"),
+        ("<mjx-container><svg></svg><math><msup><mn>10</mn><mn>2</mn></msup></math></mjx-container>", r"\({10}^{2}\)"),
+    ],
+)  # fmt: skip
+def test_pasted_mathml_keeps_its_meaning(mathml, text):
+    result = convert(f"<p>{mathml}</p>")
+    assert (result.tree.text_content().strip(), result.kinds) == (text, ["Formula"])
+    assert as_math(f"<p>{mathml}</p>").kinds == []
+
+
 @pytest.mark.parametrize("text", OTHER_TEXT)
 def test_money_variables_and_patterns_stay_text(text):
     result = convert(f"<p>{text}</p>")
