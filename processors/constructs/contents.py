@@ -9,10 +9,16 @@ from processors.dom.query import HEADINGS, LISTS, Element, role_of, select, text
 from processors.dom.tree import make, remove
 from processors.marks import DETAIL, Role
 
-_HOLDERS = (*LISTS, "div", "nav", "aside")
+_HOLDERS = (*LISTS, "div", "nav", "aside", "section", "details")
 _NAME = re.compile(r"(?<![a-z])(?:toc(?:bot|list|box|wrap|container)?|table.?of.?contents?)(?![a-z])")
+_CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _ITS_TRIMMINGS = re.compile("title|head|label|toggle|icon|btn|button")
-_LABEL = re.compile(r"\W*(?:(?:목\s*차|차\s*례|(?:table of )?contents?|index|toc)\W*){1,2}", re.I)
+_LONGEST_LABEL = 30
+_LABEL = re.compile(
+    r"\W*(?:(?:이 )?(?:글|본문|포스팅)의? )?"
+    r"(?:(?:목\s*차|차\s*례|(?:table of )?contents?|index|toc)\W*){1,2}",
+    re.I,
+)
 _USUAL_LEVELS = "h2,h3,h4"
 
 
@@ -50,11 +56,17 @@ def _awaits_contents(node: Element) -> bool:
         frame.find(".//a") is not None or frame.find(".//li") is not None
         for frame in filter(_is_named_for_contents, node.iterancestors())
     )
-    return (not text or bool(_LABEL.fullmatch(text[:100]))) and not is_part_of_a_written_one
+    return (
+        not text or bool(_LABEL.fullmatch(text[:100])) or _labels_an_empty_list(node, text)
+    ) and not is_part_of_a_written_one
+
+
+def _labels_an_empty_list(frame: Element, text: str) -> bool:
+    return len(text) <= _LONGEST_LABEL and [text_of(each) for each in frame.iter(*LISTS)] == [""]
 
 
 def _is_named_for_contents(node: Element) -> bool:
-    names = f"{node.get('id', '')} {node.get('class', '')}".lower()
+    names = _CAMEL_HUMP.sub("-", f"{node.get('id', '')} {node.get('class', '')}").lower()
     return "data-toc" in node.attrib or bool(_NAME.search(names) and not _ITS_TRIMMINGS.search(names))
 
 
