@@ -88,7 +88,8 @@ def closing_lines(document: Document) -> set[str]:
 
 
 def without_white_space(text: str) -> str:
-    return re.sub(_WHITE_SPACE, "", unicodedata.normalize("NFC", text))
+    """Also without U+FE0F, which one keyboard adds to an emoji and another does not."""
+    return re.sub(_WHITE_SPACE, "", unicodedata.normalize("NFC", text)).replace("\ufe0f", "")
 
 
 def _prose(root: Element) -> Iterator[TextLine]:

@@ -11,6 +11,7 @@ CARD = f'<figure data-ke-type="opengraph" data-og-title="{LINE}" data-og-url="ht
 LINES = {
     "a paragraph": (f"<p>앞</p><p>{LINE}</p><p>뒤</p>", "<p>앞</p><p>뒤</p>"),
     "formats and odd spaces": ("<p>앞</p><p><b>공감을</b>&nbsp;눌러주세요\u200b <a href='/9'>♥</a></p>", "<p>앞</p>"),
+    "an emoji from another keyboard": (f"<p>앞</p><p>{LINE}\ufe0f</p>", "<p>앞</p>"),
     "between breaks": (f"<p>앞<br>{LINE}<br>뒤</p>", "<p>앞<br>뒤</p>"),
     "the last after a break": (f"<p>앞<br>{LINE}</p><p>뒤</p>", "<p>앞</p><p>뒤</p>"),
     "among lines of a paragraph": (f"<p>가</p><p>{LINE}</p><p>나</p><p>&nbsp;</p><p>다</p>", "<p>가</p><p>나</p><p>&nbsp;</p><p>다</p>"),
