@@ -2,14 +2,31 @@
 
 from processors.constructs.hidden import HIDDEN_REMOVED
 from processors.document import Document
-from processors.dom.query import Element, excerpt, is_within, text_of
+from processors.dom.query import Element, excerpt, is_within, text_of, with_class
 from processors.dom.tree import reduce_to_text
 from processors.notes import NoteKind
 
 ELEMENT_REMOVED = NoteKind("ElementRemoved", "A <{tag}> element cannot be kept in a post and was removed.")
 
-_NEVER_SHOWN = ("meta", "link", "base", "title", "noscript", "noembed", "noframes", "template", "xml")
+_NEVER_SHOWN = (
+    "meta",
+    "link",
+    "base",
+    "title",
+    "noscript",
+    "noembed",
+    "noframes",
+    "template",
+    "datalist",
+    "xml",
+)
 _UNSUPPORTED = ("svg", "canvas", "applet", "select", "input", "map", "frame")
+# These fonts draw a word such as `check_circle` as an icon.
+_ICON_FONTS = [
+    f"material-{family}{look}"
+    for family in ("icons", "symbols")
+    for look in ("", "-outlined", "-round", "-rounded", "-sharp")
+]
 
 
 def remove_leftovers(document: Document) -> None:
@@ -19,12 +36,19 @@ def remove_leftovers(document: Document) -> None:
             reduce_to_text(node, "☐ " if node.get("checked") is None else "☑ ")
         elif is_within(node, root):
             _note_removal(document, node)
-            reduce_to_text(node)
+            reduce_to_text(node, " " if _took_room(node) else "")
+    for icon in with_class(root, *_ICON_FONTS):
+        if text_of(icon).isascii() and text_of(icon).isidentifier():
+            _note_removal(document, icon)
+            reduce_to_text(icon, " ")
+
+
+def _took_room(node: Element) -> bool:
+    return node.tag in _UNSUPPORTED and node.get("type") != "hidden"
 
 
 def _note_removal(document: Document, node: Element) -> None:
-    if node.tag in _UNSUPPORTED:
-        if node.get("type") != "hidden":
-            document.note(ELEMENT_REMOVED(tag=node.tag))
+    if _took_room(node):
+        document.note(ELEMENT_REMOVED(tag=node.tag))
     elif text := text_of(node):
         document.note(HIDDEN_REMOVED(text=excerpt(text)))

@@ -22,18 +22,28 @@ _NOT_IN_FORCE = "ancestor::noscript | ancestor::template"
 _HOLDS_NO_PROSE = (
     "self::ul | self::ol | self::table | self::tr | ancestor-or-self::pre | ancestor-or-self::code"
 )
+# Pasted pages load Tailwind instead of a sheet. These are its classes that bear on what the text says.
+_TAILWIND = """
+    .flex, .inline-flex { display: flex } .flex-col { flex-direction: column }
+    .grid { display: grid } .block { display: block }
+    .hidden:not([class*=":"]), .sr-only { display: none }
+    .line-through { text-decoration: line-through } .font-bold, .font-semibold { font-weight: bold }
+"""
 
 
 def apply_style_sheets(document: Document) -> None:
     root = document.root
     sheets = [sheet for sheet in root.iter("style") if not select(sheet, _NOT_IN_FORCE)]
-    if not sheets:
+    loaded = (node.get("src") or node.get("href", "") for node in root.iter("script", "link"))
+    library = _TAILWIND if any("tailwind" in address for address in loaded) else ""
+    if not sheets and not library:
         return
     # Few posts have a style sheet, and the libraries take time to load.
     from processors.dom.cascade import cascade
     from processors.dom.css_rules import generated_text, read_rules
 
     rules = [rule for sheet in sheets for rule in read_rules(sheet.text or "", sheet.get("media", ""))]
+    rules += read_rules(library, "")
     root.set("class", _BODY_CLASSES)
     for node, style, generated in list(cascade(root.getroottree().getroot(), rules)):
         node.set("style", xml_safe(_inherited_from_page(style) if node is root else style))

@@ -14,6 +14,7 @@ _POINTERS = (
 _CHANGES_A_LOOK = re.compile(
     r"\.(?:style|class(?:List|Name)|hidden)\b|\.(?:show|toggle|fade|slide|css|animate)\w*\(|(?:Class|Attribute)\("
 )
+_RELATIVE = re.compile(r"\.(?:parent(?:Element|Node)?|closest|siblings|children|last(?:Element)?Child)\b")
 _QUOTED = re.compile(r"""(['"`])([^'"`\n]{1,200})\1""")
 _NAME = re.compile(r"[\w-]+")
 
@@ -28,7 +29,7 @@ class Switches:
         has_scripts = is_able or root.xpath(f"{_SCRIPTS}/@src")
         self._names = set(_NAME.findall(quoted))
         self._targets = set(_NAME.findall(" ".join(root.xpath(_POINTERS)))) if has_scripts else set()
-        self._opens_neighbours = bool(NEXT_ELEMENT.search(code))
+        self._opens_neighbours = bool(NEXT_ELEMENT.search(code) or (is_able and _RELATIVE.search(code)))
 
     def may_show(self, node: Element) -> bool:
         if self._is_named(node) or node.get("id") in self._targets:

@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from processors.dom.colours import is_clear, paints_text
 from processors.dom.css import pixels
 
-_FAR_OFF = re.compile(r"-(?:\d{4,}|999)(?:px|pt)|-\d{3,}r?em")
+_FAR = r"(?:(?:\d{4,}|999)(?:px|pt)|\d{3,}r?em)"
+_FAR_OFF = re.compile(f"-{_FAR}")
+_TRANSFORMED_AWAY = re.compile(rf"scale[xy]?\(0[,)]|translate[xy]?\(-{_FAR}")
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)[a-z%]*")
 _CLIPPED_AWAY = re.compile(r"rect\((?:\s*[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)")
 _GROWS = {"flex", "flex-grow", "min-width", "min-height"}
@@ -32,10 +34,16 @@ def _hides(name: str, value: str, style: Mapping[str, str]) -> bool:
     match name:
         case "display":
             return value == "none"
-        case "visibility":
+        case "visibility" | "content-visibility":
             return value in ("hidden", "collapse") and not _is_animated(style)
         case "opacity" | "font-size":
-            return bool(_ZERO.fullmatch(value)) and not _is_animated(style)
+            return (value in ("1px", "1pt") or bool(_ZERO.fullmatch(value))) and not _is_animated(style)
+        case "transform":
+            return (
+                bool(_TRANSFORMED_AWAY.search(value))
+                and "transition" not in style
+                and not _is_animated(style)
+            )
         case "color":
             return is_clear(value) and not colours_letters_otherwise(style)
         case "text-indent" | "margin-left":

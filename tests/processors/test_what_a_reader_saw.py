@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.conversion import convert
 
+TAILWIND = '<script src="https://cdn.tailwindcss.com"></script>'
 TABS = '<div class="tab on">앞</div><div class="tab" id="tab2">비밀</div>'
 
 
@@ -24,7 +25,11 @@ def styled(css):
         *map(styled, ("DISPLAY: None", "visibility:hidden", "opacity:0.0", "font-size:0px", "color:rgba(0, 0, 0, 0)")),
         *map(styled, ("position:absolute;left:-9999px", "display:block;text-indent:-9999px", "clip:rect(0 0 0 0)")),
         styled("display:block;width:1px;height:1px;overflow:hidden"),
+        *map(styled, ("font-size:1px", "display:block;content-visibility:hidden")),
+        *map(styled, ("display:block;transform:scale(0)", "display:block;transform:translateX(-9999px)")),
         "<p>앞</p><p hidden>비밀</p>",
+        "<p>앞</p><datalist><option>비밀</option></datalist>",
+        f'{TAILWIND}<p>앞</p><p class="flex hidden">비밀</p>',
         '<pre>앞<span style="display:none">비밀</span></pre>',
         '<p>앞</p><pre style="display:none">비밀</pre>',
         '<style>.a{display:none!important}</style><p>앞</p><p class="a" style="display:block">비밀</p>',
@@ -64,6 +69,9 @@ def test_what_no_reader_could_see_stays_out_with_a_note(body):
         '<style>.tip{visibility:hidden} .word:hover .tip{visibility:visible}</style><b class="word">말<i class="tip">비밀</i></b>',
         '<style>.a{max-height:0;overflow:hidden} .open .a{max-height:500px}</style><p class="a">비밀</p>',
         '<h3 onclick="this.nextElementSibling.hidden = false">질문</h3><p hidden>비밀</p>',
+        '<div><b class="q">질문</b><p hidden>비밀</p></div><script>$(".q").on("click", e => e.target.parentNode.children[1].hidden = false)</script>',
+        *map(styled, ("transform:scale(0.9)", "transform:scale(0);transition:all 1s")),
+        f'{TAILWIND}<p class="hidden md:block">비밀</p>',
         '<style>p{display:none} #a{display:block}</style><p id="a">비밀</p>',
         '<noscript><style>p{display:none}</style></noscript><p>비밀</p>',
     ],
@@ -98,6 +106,9 @@ def test_an_invisible_cell_keeps_its_place():
         ('<p>앞<span style="visibility:hidden">__</span>뒤</p>', ["앞 뒤"]),
         ('<p style="white-space:pre-line">하나   둘\n   셋</p>', ["하나 둘", "셋"]),
         ('<svg><title>그림</title><defs><text>틀</text></defs><text>시작</text><text>두<tspan x="0">줄</tspan></text></svg>', ["시작", "두 줄"]),
+        ('<p>키<input>몸무게<select></select>나<input type="hidden">이</p>', ["키 몸무게 나이"]),
+        ('<p>완료<i class="material-icons">check_circle</i>다음</p>', ["완료 다음"]),
+        (f'{TAILWIND}<div class="flex justify-between"><span>값</span><span>100</span></div>', ["값 100"]),
         ("<p>순위<svg><text>1</text></svg>위</p>", ["순위 1 위"]),
         ("<style>h3::before{content:'Q.'} li::before{content:'✓'} b:after{content:'»'}</style><h3><b>왜</b></h3><ul><li>답</li></ul>", ["Q. 왜", "답"]),
     ],
