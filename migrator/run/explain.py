@@ -33,6 +33,9 @@ def explain(settings: Settings, selection: Selection, front: FrontEnd) -> bool:
             for entry in (entry for entry in backup.left_out if entry.number in selected):
                 front.tell(f"#{entry.number} {note_text(entry.note)}")
                 failed |= entry.is_damaged
+            for post, note in plan.excluded.items():
+                if post.number in selected:
+                    front.tell(f"#{post.number} {note_text(note)}")
             for planned in plan.only(selected):
                 try:
                     _tell_steps(inputs.converter(plan.addresses), planned, front)

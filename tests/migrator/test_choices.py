@@ -96,6 +96,12 @@ def test_explain_shows_each_rule_as_a_step(cli):
     assert all(f"== {step}" in run.stdout for step in ("remove_elements", "RemoveLines", "ReplaceText"))
 
 
+def test_explain_says_why_a_post_is_left_out(cli):
+    configure('exclude_posts = ["1"]')
+    run = cli("explain", write_backup(Entry(1, "<p>글</p>")), "--post", 1, "--offline")
+    assert "#1 It is left out by exclude_posts" in run.stdout
+
+
 def test_rules_come_after_the_proof(cli, old_blog):
     entry = Entry(1, f"<p>옛 가게에 다녀온 날의 긴 이야기입니다</p><p>{CLOSING}</p>")
     old_blog.show(entry)
