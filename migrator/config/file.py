@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 _ENDS_A_VALUE = r"(?=\s*(?:[,=\]}#]|$))"
-_STRING_OR_COMMENT = re.compile(
+_TOKEN = re.compile(
     rf"""'[^'\n]*'|\#.*
     |"(?:[^"\\\n]|\\["\\])*"{_ENDS_A_VALUE}  # its only escapes are doubled backslashes and quotes
-    |"(?P<as_typed>[^"\n]*)"{_ENDS_A_VALUE}""",
+    |"(?P<as_typed>[^"\n]*)"{_ENDS_A_VALUE}
+    |(?P<bare_key>\w[\w /&+-]{{0,200}}?)(?=\s*=)
+    |(?P<wide_space>[\xa0\u3000])""",
     re.MULTILINE | re.VERBOSE,
 )
 
@@ -79,16 +81,22 @@ def _parse(path: Path) -> "TOMLDocument":
         message = _("{path} is not saved as UTF-8; in Notepad, choose Save As and the encoding UTF-8.")
         raise UserError(message.format(path=path)) from None
     try:
-        return parse(_STRING_OR_COMMENT.sub(_keep_backslashes, text))
+        return parse(_TOKEN.sub(_as_meant, text))
     except exceptions.TOMLKitError as error:
         message = _('{path} cannot be read ({reason}); write each line like site = "https://example.com".')
         raise UserError(message.format(path=path, reason=error)) from None
 
 
-def _keep_backslashes(match: re.Match[str]) -> str:
-    r"""TOML would read "C:\new\table" as holding a line break and a tab. No setting wants either."""
-    typed = match["as_typed"]
-    return '"{}"'.format(typed.replace("\\", "\\\\")) if typed else match[0]
+def _as_meant(token: re.Match[str]) -> str:
+    r"""TOML would read "C:\new\table" as holding a line break and a tab. No setting wants either.
+
+    It would also refuse `여행 = "Travel"`, and the spaces that come with a line copied from a web page.
+    """
+    if typed := token["as_typed"]:
+        return '"{}"'.format(typed.replace("\\", "\\\\"))
+    if key := token["bare_key"]:
+        return key if key.isascii() else f'"{key}"'
+    return " " if token["wide_space"] else token[0]
 
 
 def _unknown_key(path: Path, key: str, value: object) -> str:

@@ -46,6 +46,18 @@ def test_pairs_are_read_as_people_write_them(spelling):
     assert load_settings(None, {}).replace_text == (("C:\\new", '"새", 폴더'), ("가", ""))
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        'replace_text\xa0=\u3000{ 옛 가게 = "a = b", IT/자바="자바 = 1" }',
+        "[replace_text]\n옛 가게 = \"a = b\"  # 뜻 = 이름\n  IT/자바 = '자바 = 1'",
+    ],
+)
+def test_korean_names_need_no_quotes(spelling):
+    save(spelling)
+    assert load_settings(None, {}).replace_text == (("옛 가게", "a = b"), ("IT/자바", "자바 = 1"))
+
+
 def test_an_update_keeps_comments_and_other_keys():
     save(
         '# 내 설정\r\nSite = "old.example"  # 주소\r\nuser = "me"\r\nout = "D:\\new"\r\n[replace_text]\r\n"a" = "b"\r\n'
