@@ -40,17 +40,20 @@ def apply_style_sheets(document: Document) -> None:
         return
     # Few posts have a style sheet, and the libraries take time to load.
     from processors.dom.cascade import cascade
-    from processors.dom.css_rules import generated_text, read_rules
+    from processors.dom.css_rules import read_rules
+    from processors.dom.generated import Counters, generated_text
 
     rules = [rule for sheet in sheets for rule in read_rules(sheet.text or "", sheet.get("media", ""))]
     rules += read_rules(library, "")
     root.set("class", _BODY_CLASSES)
+    counters = Counters()
     for node, style, generated in list(cascade(root.getroottree().getroot(), rules)):
         node.set("style", xml_safe(_inherited_from_page(style) if node is root else style))
+        counters.advance(style)
         for side, look in generated.items():
             if side in ("before", "after") and not hiding_properties(declarations(look)):
-                content = next((part for part in look.split(";") if part.startswith("content:")), "")
-                _add_label(node, side, xml_safe(generated_text(content)))
+                counters.advance(look)
+                _add_label(node, side, xml_safe(generated_text(node, look, counters)))
     for sheet in sheets:
         reduce_to_text(sheet)
     if rules:

@@ -25,7 +25,7 @@ class Styled(NamedTuple):
 
 
 def cascade(page: Element, rules: list[Rule]) -> Iterator[Styled]:
-    """Every element that a rule selects or that has a style of its own.
+    """Every element that a rule selects or that has a style of its own, in the order of the page.
 
     What hides an element is left out of its style if a rule that does not apply now, such as one for
     `.tab.active`, `:hover` or a phone, could show it.
@@ -49,7 +49,7 @@ def cascade(page: Element, rules: list[Rule]) -> Iterator[Styled]:
         values = _winners(own, read_declarations(style) if (style := node.get("style")) else [])
         if defined := {name: value for name, value in values.items() if name.startswith("--")}:
             variables = {**variables, **defined}
-        pending += ((child, variables) for child in wrapper.iter_children())
+        pending += ((child, variables) for child in reversed(list(wrapper.iter_children())))
         for name in hiding_properties(declarations(_written(values, variables))):
             if any(_sets_otherwise(rule, name, values) for rule in _waiting(node, by_subject, own)):
                 values.pop(name, None)

@@ -54,12 +54,6 @@ def read_declarations(block: Any) -> list[Declaration]:
     return []
 
 
-def generated_text(content: str) -> str:
-    """The strings in the value of a `content` property. Around a counter they would make no sense alone."""
-    parts = [] if "counter" in content else tinycss2.parse_component_value_list(content)
-    return "".join(part.value for part in parts if part.type == "string")
-
-
 def _rules_for(media: str, nodes: Any, is_in_force: bool) -> Iterator[Rule]:
     if _ON_PAPER.fullmatch(media := media.lower()):
         return
