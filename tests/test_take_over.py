@@ -72,16 +72,22 @@ def test_a_public_post_with_no_digest_gains_no_word_or_file(live):
     assert held == {1, 2}
 
 
-def test_import_files_keep_the_spelling_by_which_the_importer_knows_a_title(cli):
-    take_over("wxr")
+def test_a_second_import_knows_a_title_as_the_first_release_spelled_it(cli, live):
+    take_over("wxr", live)
+    title, spelled = "사흘 - 'a'", "사흘 &#045; &#039;a&#039;"
     rewrite_backup(
-        lambda name, data: data.replace("사흘".encode(), "사흘 - 'a'".encode()) if "/2/" in name else data
+        lambda name, data: data.replace("사흘".encode(), title.encode()) if "/2/" in name else data
     )
+    live.wordpress.php(
+        f"""$GLOBALS['wpdb']->update('wp_posts', ['post_title' => '제주 동쪽에서 보낸 {spelled}'], ['ID' => 2]);"""
+    )
+    before = states(live)
     for _ in range(2):
-        cli("migrate", "--offline")
-        assert items()[2].findtext("title").endswith("사흘 &#045; &#039;a&#039;")
+        assert cli("migrate", "--offline").code == 0
+    live.wordpress.import_wxr("out")
+    assert states(live) == before
     cli("migrate", "--offline", "--out", "new")
-    assert items("new")[2].findtext("title").endswith("사흘 - 'a'")
+    assert items("new")[2].findtext("title").endswith(title)
 
 
 def test_the_stored_answers_and_the_report_carry_over(cli):

@@ -22,6 +22,8 @@ MISHAPS = (
     "challenged",
     "refused",
 )
+CRAWLING = "crawling"
+"""Each write times out at first, and arrives after the run."""
 _WRITES = ("create_", "update_", "trash_", "delete_", "upload", "complete_")
 
 
@@ -67,7 +69,11 @@ class Line:
         if self._has_struck and self.mishap == "challenged":
             raise TransientError("a page that is not WordPress's", 200)
         kind, index = self.victim
-        if self.mishap and not self._has_struck and sum(it.startswith(kind) for it in self.writes) > index:
+        if self.mishap == CRAWLING:
+            if not any((it.func, it.args) == (method, arguments) for it in self._in_flight):
+                self._in_flight.append(request)
+                raise TransientError("timed out")
+        elif self.mishap and not self._has_struck and sum(it.startswith(kind) for it in self.writes) > index:
             self._strike(request)
         try:
             return request()

@@ -23,14 +23,17 @@ from migrator.run.verify import verify
 from migrator.site import retry
 from migrator.site.resources import NewPost, NewTerm
 from tests.model.blog import CHANGES, NUMBERS, tokens_in
-from tests.model.line import MISHAPS, QuietFrontEnd
+from tests.model.line import CRAWLING, MISHAPS, QuietFrontEnd
 from tests.model.promises import Promises
 from tests.model.world import World
 
 one_of = st.sampled_from
 numbers = one_of(NUMBERS)
+changes, pages = one_of(list(CHANGES)), one_of([None, "show", "show retitled"])
 victims = st.tuples(one_of(["update_post", "create_comment", "upload", "create_", ""]), one_of([0, 0, 1, 2]))
-troubles = st.fixed_dictionaries({"mishap": one_of([None] * 4 + [*MISHAPS]), "victim": victims})
+troubles = st.fixed_dictionaries(
+    {"mishap": one_of([None] * 4 + [CRAWLING] * 3 + [*MISHAPS]), "victim": victims}
+)
 runs = st.fixed_dictionaries(
     {
         "online": st.booleans(),
@@ -51,24 +54,32 @@ class History(RuleBasedStateMachine):
         root=one_of(["blog/", "myblog-1-1/"]),
         route=one_of(["xmlrpc", "rest"]),
         public=one_of([(1, 2), (1, 2, 3), (1,)]),
-        online=one_of([True, True, False]),
+        online=st.booleans(),
         renames_uploads=one_of([False, False, True]),
         trouble=troubles,
+        sequel=st.tuples(changes, pages, runs, troubles),
     )
-    def move_for_the_first_time(self, root, route, public, online, renames_uploads, trouble):
+    def move_and_sync_once(self, root, route, public, online, renames_uploads, trouble, sequel):
         world = self.world
         world.blog.root, world.route, world.db.renames_uploads = root, route, renames_uploads
         for number in public:
             self.change_the_old_blog(number, "show")
         self.change_the_old_blog(1, "comment")
         self.migrate({"online": online}, trouble)
+        self.write_and_sync(1, *sequel)
 
-    @rule(number=numbers, how=one_of(list(CHANGES)), is_shown=st.booleans(), run=runs, trouble=troubles)
-    def write_and_sync(self, number, how, is_shown, run, trouble):
+    @rule(number=numbers, how=changes, page=pages, run=runs, trouble=troubles)
+    def write_and_sync(self, number, how, page, run, trouble):
         self.world.blog.change(number, how)
-        if is_shown:
-            self.change_the_old_blog(number, "show")
+        if page:
+            self.change_the_old_blog(number, page)
         self.migrate(run, trouble)
+
+    @rule(number=numbers, status=one_of(["draft", "auto"]))
+    def sync_a_comment_while_the_line_crawls(self, number, status):
+        for how in ("show", "comment"):
+            self.change_the_old_blog(number, how)
+        self.migrate({"online": True, "status": status}, {"mishap": CRAWLING})
 
     @rule(number=numbers, how=one_of(["show", "show retitled", "hide", "comment", "go down or up"]))
     def change_the_old_blog(self, number, how):
@@ -185,7 +196,7 @@ def test_every_history_keeps_the_promises(tmp_path, old_blog, monkeypatch):
         return History(folder, old_blog)
 
     settings = hypothesis.settings(
-        max_examples=int(os.environ.get("HISTORIES", 40)),
+        max_examples=int(os.environ.get("HISTORIES", 35)),
         stateful_step_count=12,
         deadline=None,
         database=None,
