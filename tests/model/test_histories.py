@@ -9,6 +9,7 @@ from itertools import count
 from unittest import mock
 
 import hypothesis
+import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
@@ -184,6 +185,7 @@ class History(RuleBasedStateMachine):
         shutil.rmtree(self.world.folder)
 
 
+@pytest.mark.filterwarnings("ignore:The recursion limit")  # which a run raises, for deeply nested posts
 def test_every_history_keeps_the_promises(tmp_path, old_blog, monkeypatch):
     monkeypatch.setattr(retry, "PAUSES", (0, 0))
     for writer in ("Preview", "write_report_page"):  # the pages would take half of the time

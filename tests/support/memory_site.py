@@ -1,5 +1,6 @@
 """A WordPress in memory, for tests that need thousands of runs. `test_api_contract.py` holds it to a real one."""
 
+import os
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import count
@@ -13,7 +14,7 @@ from migrator.site.errors import RejectedError
 from migrator.site.resources import SiteComment, SiteMedia, SitePost, SiteTerm
 from migrator.text import from_html
 
-URL = "https://memory.example"
+URL = f"https://memory-{os.getpid()}.example"  # a run locks its site for every process on this computer
 UNCATEGORISED = SiteTerm(1, Taxonomy.CATEGORY, "Uncategorized", "uncategorized", 0)
 _FIELDS = {
     "title": "title_html",
