@@ -50,7 +50,8 @@ def _root(context: typer.Context, lang: Lang = None, version: Version = False) -
     context.default_map = {name: {"lang": lang} for name in COMMANDS} if lang else None
 
 
-def build_command() -> Any:
+def build_command(first_word: str = "") -> Any:
+    """A command line that begins with a command's name needs no other command, and starts sooner."""
     app = typer.Typer(
         cls=Group,
         add_completion=False,
@@ -58,7 +59,7 @@ def build_command() -> Any:
         context_settings={"help_option_names": ["--help", "-h"]},
     )
     app.callback(help=HELP, invoke_without_command=True, subcommand_metavar="COMMAND [ARGS]...")(_root)
-    for name in COMMANDS:
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
         module = import_module(f"migrator.cli.{name}")
         examples = "\n".join(f"{program()} {example}" for example in module.EXAMPLES)
         app.command(name, cls=Command, help=module.HELP, epilog=examples)(getattr(module, name))

@@ -47,7 +47,8 @@ def _with_wildcards_expanded(arguments: Sequence[str]) -> list[str]:
 
 def _run(arguments: Sequence[str]) -> int:
     try:
-        code = build_command().main(arguments, prog_name=program(), standalone_mode=False) or 0
+        command = build_command(*arguments[:1])
+        code = command.main(arguments, prog_name=program(), standalone_mode=False) or 0
     except TyperException as error:
         warn(describe_mistake(error))
         return error.exit_code

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from migrator.model import GUESTBOOK_NUMBER, Outcome, Status, Visibility
-from migrator.report.rules import RepeatedLine, RuleHits
 from processors.notes import Note, NoteKind
 
 
@@ -77,6 +76,17 @@ class Commands:
 
     migrate: str
     publish: str
+
+
+class RuleHits(NamedTuple):
+    setting: str
+    value: str
+    hits: int
+
+
+class RepeatedLine(NamedTuple):
+    text: str
+    posts: int
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from migrator.choices import Rule
+from migrator.report.model import RepeatedLine, RuleHits
 from processors.constructs.own_rules import closing_lines
 from processors.document import Document
 from processors.notes import Note, NoteKind
@@ -12,17 +12,6 @@ from processors.notes import Note, NoteKind
 MATCHED_NOTHING = NoteKind("RuleMatchedNothing", "This rule in your settings matched nothing: {rule}")
 
 _FEWEST_POSTS, _LEAST_SHARE, _MOST_LINES = 3, 0.05, 5
-
-
-class RuleHits(NamedTuple):
-    setting: str
-    value: str
-    hits: int
-
-
-class RepeatedLine(NamedTuple):
-    text: str
-    posts: int
 
 
 class RuleTally:
