@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from lxml import etree
 
@@ -64,9 +65,14 @@ class ConvertedPost:
     """Its markup, with each file at its address in `uploads/`."""
     files_by_address: Mapping[str, MediaFile]
     """The files in the content, by the address that the original gave them."""
-    cover: MediaFile | None
+    find_cover: Callable[[], MediaFile | None]
     comments: Sequence[Comment]
     notes: tuple[Note, ...]
+
+    @cached_property
+    def cover(self) -> MediaFile | None:
+        """Chosen only if a target asks, since that opens pictures to measure them."""
+        return self.find_cover()
 
     @property
     def title_html(self) -> str:
@@ -132,10 +138,13 @@ class Converter:
         if shows_nothing(blocks) and number != GUESTBOOK_NUMBER:
             planned = _as_empty(planned)
         in_content = dict(files.by_address)
-        cover, cover_notes = self._cover(number, document, files)
+        thumbnail, thumbnail_notes = self._thumbnail(number, files)
         by_name = titled(files.by_address.values(), planned)
         in_content = {address: by_name[file.name] for address, file in in_content.items()}
-        cover = cover and by_name[cover.name]
+        pictures = [by_name[name] for name in document.pictures if by_name[name].is_picture]
+        find_cover = partial(
+            choose_cover, self.featured_images, thumbnail and by_name[thumbnail.name], pictures
+        )
         notes = (
             *backup.notes(number),
             *planned.answer.notes,
@@ -143,11 +152,10 @@ class Converter:
             *([DASH_IN_TITLE()] if _OPTION.search(planned.post.title) else []),
             *document.notes,
             *files.notes(),
+            *thumbnail_notes,
         )
         comments = self.answers.comments(number)
-        return ConvertedPost(
-            planned, original, document, blocks, in_content, cover, comments, notes + cover_notes
-        )
+        return ConvertedPost(planned, original, document, blocks, in_content, find_cover, comments, notes)
 
     def _process(self, planned: PlannedPost, body: str, files: PostFiles, watch: Watch) -> Document:
         addresses = self.addresses
@@ -167,16 +175,11 @@ class Converter:
             watch(getattr(processor, "__name__", type(processor).__name__), document)
         return document
 
-    def _cover(
-        self, number: int, document: Document, files: PostFiles
-    ) -> tuple[MediaFile | None, tuple[Note, ...]]:
-        by_name = {file.name: file for file in files.by_address.values()}
-        pictures = [by_name[name] for name in document.pictures if by_name[name].is_picture]
+    def _thumbnail(self, number: int, files: PostFiles) -> tuple[MediaFile | None, tuple[Note, ...]]:
         shown = self.featured_images is not FeaturedImages.NONE and self.answers.thumbnail(number)
         file = files.find(shown.backup_path or shown.url, embedded=True, cover=True) if shown else None
         thumbnail = file if file and file.is_picture else None
-        notes = (THUMBNAIL_NOT_COPIED(),) if shown and not thumbnail else ()
-        return choose_cover(self.featured_images, thumbnail, pictures), notes
+        return thumbnail, (THUMBNAIL_NOT_COPIED(),) if shown and not thumbnail else ()
 
 
 def _as_empty(planned: PlannedPost) -> PlannedPost:

@@ -116,7 +116,7 @@ class WxrTarget:
         new_files = {
             item_id: file for item_id, file in library if ids.setdefault(file.name, item_id) == item_id
         }
-        meta = _meta(post, ids.get(post.cover.name) if post.cover else None)
+        meta = _meta(post, ids.get(post.cover.name) if ids and post.cover else None)
         yield elements.post_item(
             post,
             post_id=post_id,
