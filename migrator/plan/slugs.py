@@ -79,5 +79,7 @@ def _without_accents(text: str) -> str:
 
 
 def _cut(slug: str, limit: int) -> str:
+    if 3 * len(slug.encode()) <= limit:  # only for speed: it fits even if every byte needs a %XX
+        return slug.rstrip("-")
     lengths = accumulate(1 if letter.isascii() else 3 * len(letter.encode()) for letter in slug)
     return slug[: sum(length <= limit for length in lengths)].rstrip("-")

@@ -1,5 +1,6 @@
 """Categories and tags, each with a slug of its own, since WordPress merges terms that share one."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -64,13 +65,12 @@ def plan_terms(posts: Iterable[Post], on_site: Iterable[Term]) -> Mapping[TermKe
     keys = dict.fromkeys(key for post in posts for key in needed_by(post))
     # The importer also looks a slug up among the names, so a name that is a slug must get that slug.
     in_order = sorted(keys, key=lambda key: (from_title(key.name) != key.name.lower(), len(key.path)))
-    slugs = {key: known.get(key) or free[key.taxonomy].claim(_wanted_slug(key, keys)) for key in in_order}
+    names = Counter((key.taxonomy, key.name) for key in keys)
+    slugs = {key: known.get(key) or free[key.taxonomy].claim(_wanted_slug(key, names)) for key in in_order}
     return {key: slugs[key] for key in keys}
 
 
-def _wanted_slug(key: TermKey, all_keys: Iterable[TermKey]) -> str:
-    has_namesake = key.parent and any(
-        other != key and other.taxonomy is key.taxonomy and other.name == key.name for other in all_keys
-    )
+def _wanted_slug(key: TermKey, names: Counter[tuple[Taxonomy, str]]) -> str:
+    has_namesake = key.parent and names[key.taxonomy, key.name] > 1
     fallback = "category" if key.taxonomy is Taxonomy.CATEGORY else "tag"
     return from_title(" ".join(key.path) if has_namesake else key.name) or fallback
