@@ -19,12 +19,13 @@ class Records:
         self._db = db
         self._blog = blog
         self._fresh_since = datetime.now(UTC) - _LIFETIME  # fixed, so that nothing goes stale in mid-run
+        # Most lookups of an offline run find nothing, and each would lock the file. Only `_write` adds rows.
+        rows = db.execute("SELECT subject FROM old_blog_answers WHERE blog = ?", (blog,))
+        self._subjects: set[str] = {subject for (subject,) in rows}
 
     def numbers(self) -> list[int]:
         """The posts that were asked about."""
-        query = "SELECT subject FROM old_blog_answers WHERE blog = ? AND subject LIKE ?"
-        rows = self._db.execute(query, (self._blog, f"{_POST}%"))
-        return sorted(int(subject.removeprefix(_POST)) for (subject,) in rows)
+        return sorted(int(each.removeprefix(_POST)) for each in self._subjects if each.startswith(_POST))
 
     def sighting(self, number: int) -> Sighting | None:
         if (fields := self._read(f"{_POST}{number}")) is None:
@@ -72,6 +73,8 @@ class Records:
         return row is not None and self._fresh_since <= datetime.fromisoformat(row[0]) <= latest
 
     def _read(self, subject: str) -> dict[str, Any] | None:
+        if subject not in self._subjects:
+            return None
         query = "SELECT answer FROM old_blog_answers WHERE blog = ? AND subject = ?"
         row = self._db.execute(query, (self._blog, subject)).fetchone()
         return json.loads(row[0]) if row else None
@@ -80,3 +83,4 @@ class Records:
         answer = json.dumps(asdict(value), default=datetime.isoformat)
         row = (self._blog, subject, answer, datetime.now(UTC).isoformat())
         self._db.execute("INSERT OR REPLACE INTO old_blog_answers VALUES (?, ?, ?, ?)", row)
+        self._subjects.add(subject)
