@@ -20,7 +20,8 @@ _PAUSES_IN_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.75, 1.5)
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.parent.is_dir():
+        path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(path.name + PARTIAL_SUFFIX)
     try:
         with unfinished.open("wb") as stream:

@@ -2,10 +2,13 @@
 
 import json
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+
+_ALSO_ENDS_A_LINE = re.compile("[\x85\u2028\u2029]")
 
 _logger = logging.getLogger("tistory2wp")
 _logger.addHandler(logging.NullHandler())
@@ -34,7 +37,7 @@ class _JsonLines(logging.Formatter):
         if record.exc_info and self._with_stacks:
             event["stack"] = self.formatException(record.exc_info)
         line = json.dumps(event, ensure_ascii=False, default=str)
-        return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})  # also end a line
+        return _ALSO_ENDS_A_LINE.sub(lambda end: f"\\u{ord(end[0]):04x}", line)
 
 
 @contextmanager

@@ -22,7 +22,7 @@ _UNCLOSED_PLAYER = re.compile(
     r"|!--.*?(?:-->|\Z))",
     re.I | re.S,
 )
-_PLAYER = re.compile(r"<(?:iframe|video|audio)", re.I)
+_PLAYER = re.compile(r"<(?=[iva])(?:iframe|video|audio)", re.I)
 # For inserted HTML the editor shows a label, and keeps the HTML itself in an attribute.
 _HTML_STAND_IN = re.compile(
     r'<figure\s[^<>]*?data-source="([^"]*)"[^<>]*>\s*<div data-ke-class="header".{0,500}?</figure>', re.S

@@ -29,7 +29,7 @@ _ATTRIBUTE = re.compile(r"""([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?"
 
 # CSS in an attribute loads only through a function, whose bracket a character reference could also spell.
 _HARMLESS = r"&(?!#|lpar)|&#39;|(?:(?<=rgb)|(?<=rgba)|(?<=hsl)|(?<=var)|(?<=calc)|(?<=gradient))\("
-_PLAIN_CSS = rf""""(?:[^"(&]+|{_HARMLESS})*+"|'(?:[^'(&]+|{_HARMLESS})*+'"""
+_PLAIN_CSS = rf""""(?:[^"(&]++|{_HARMLESS})*+"|'(?:[^'(&]++|{_HARMLESS})*+'"""
 _SUSPECT_EQUALS = re.compile(
     rf"=(?:(?<=style=)(?!{_PLAIN_CSS})|(?<=background=)|(?<=\s=))", re.ASCII | re.IGNORECASE
 )

@@ -24,7 +24,7 @@ def remove_slide_controls(document: Document) -> None:
 def form_galleries(document: Document) -> None:
     runs: list[list[tuple[Element, Element]]] = []
     for frame in [figure for figure in document.root.iter("figure") if role_of(figure) is None]:
-        pictures = with_role(frame, Role.IMAGE)
+        pictures = with_role(frame, "figure", Role.IMAGE)
         if not pictures or not _holds_only(frame, pictures):
             continue
         if len(pictures) > 1:

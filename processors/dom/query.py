@@ -40,8 +40,8 @@ def role_of(node: Element) -> Role | None:
     return _ROLES.get(node.get(ROLE))
 
 
-def with_role(node: Element, role: Role) -> list[Element]:
-    return select(node, f"descendant::*[@{ROLE}='{role.value}']")
+def with_role(node: Element, tag: str, role: Role) -> list[Element]:
+    return [each for each in node.iterdescendants(tag) if role_of(each) is role]
 
 
 def is_within(node: Element, ancestor: Element) -> bool:

@@ -9,7 +9,7 @@ from processors.marks import Role
 
 
 def form_buttons(document: Document) -> None:
-    for link in with_role(document.root, Role.BUTTON_LINK):
+    for link in with_role(document.root, "a", Role.BUTTON_LINK):
         paragraph, face = link.getparent(), link.find(".//mark")
         if paragraph is None or face is None or not _fills(face, paragraph) or link.get("id"):
             continue

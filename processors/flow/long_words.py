@@ -32,7 +32,7 @@ def let_long_words_wrap(document: Document) -> None:
         if too_long.search(text) and not _is_in_card(block):
             for line in lines_of(block):
                 _mark(line, too_long)
-            for formula in with_role(block, Role.FORMULA):
+            for formula in with_role(block, "span", Role.FORMULA):
                 if too_long.search(formula.text or ""):
                     replace(formula, holder := make("span", role=Role.LONG_WORD))
                     holder.append(formula)

@@ -56,7 +56,7 @@ def _is_layout(rows: list[Row]) -> bool:
     cells = [cell for row in rows for cell in row]
     if len(cells) <= 1 or (len(rows) == 1 and all(map(_is_bare, cells))):
         return True
-    others = [cell for cell in cells if not with_role(cell.node, Role.IMAGE)]
+    others = [cell for cell in cells if not with_role(cell.node, "figure", Role.IMAGE)]
     if len(others) * 2 > len(cells) or any(cell.span("colspan") or cell.span("rowspan") for cell in cells):
         return False
     return len(rows) <= 2 or not any(text_of(cell.node) for cell in others)
