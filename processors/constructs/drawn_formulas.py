@@ -12,7 +12,7 @@ def restore_formulas(document: Document) -> None:
     root = document.root
     by_class = with_class(root, "katex-display", "katex", "mwe-math-element")
     for drawn in still_within(root, [*by_class, *root.iter("mjx-container", "math")]):
-        if source := _source_of(drawn):
+        if source := _latex_behind(drawn):
             is_display = "katex-display" in drawn.get("class", "") or drawn.get("display") in (
                 "block",
                 "true",
@@ -25,7 +25,7 @@ def restore_formulas(document: Document) -> None:
         reduce_to_text(drawn)
 
 
-def _source_of(drawn: Element) -> str:
+def _latex_behind(drawn: Element) -> str:
     if annotations := select(drawn, _TEX):
         return raw_text(annotations[0])
     return next((latex_of(math) for math in drawn.iter("math") if has_layout(math)), "")

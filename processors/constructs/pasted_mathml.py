@@ -25,18 +25,18 @@ def has_layout(math: Element) -> bool:
 def latex_of(math: Element) -> str:
     written: dict[Element, str] = {}
     for node in reversed(list(math.iter())):  # children first
-        written[node] = _written(node, [written.pop(child) for child in node])
+        written[node] = _as_latex(node, [written.pop(child) for child in node])
     return written[math]
 
 
-def _written(node: Element, parts: list[str]) -> str:
+def _as_latex(node: Element, parts: list[str]) -> str:
     match node.tag:
         case tag if tag in _UNSEEN:
             return ""
         case "mtext":
-            return rf"\text{{{_escaped(node)}}}"
+            return rf"\text{{{_latex_text(node)}}}"
         case tag if tag in ("mi", "mn", "mo") or not parts:
-            return _escaped(node)
+            return _latex_text(node)
         case str(tag) if tag in _LAYOUTS:
             return _LAYOUTS[tag].format(*parts, "", "")
         case "msqrt":
@@ -50,5 +50,5 @@ def _written(node: Element, parts: list[str]) -> str:
     return "".join(parts)
 
 
-def _escaped(token: Element) -> str:
+def _latex_text(token: Element) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text_of(token))
