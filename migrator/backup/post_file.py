@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from migrator.backup.containers import READ_ERRORS
 from migrator.errors import PostError
@@ -47,30 +48,50 @@ class PostFile:
     notes: tuple[Note, ...]
 
 
+class _Slices(NamedTuple):
+    title: str
+    header: str
+    body: str
+    ending: str | None
+    """From the tags onwards. None if the page is cut short."""
+
+
 def read_post_file(number: int, source: SourceFile) -> PostFile:
     text = _read(source)
+    title, header, body, ending = _slice(text, source)
+    category = _category(header)
+    is_page = category in PAGE_CATEGORIES
+    post = Post(
+        number,
+        plain_line(title),
+        _date(header, source),
+        PostType.PAGE if is_page else PostType.POST,
+        () if is_page else category,
+        _tags(ending or ""),
+    )
+    notes = [PAGE_CUT_SHORT()] if ending is None else []
+    notes += [BROKEN_CHARACTERS()] if "\ufffd" in text else []
+    return PostFile(post, body, tuple(notes))
+
+
+def read_body(source: SourceFile) -> str:
+    return _slice(_read(source), source).body
+
+
+def _slice(text: str, source: SourceFile) -> _Slices:
     title_start = text.find(_TITLE_START)
     title_end = _TITLE_END.search(text, title_start + 1)
     body_start = title_end and _BODY_START.search(text, title_end.end())
     if title_start < 0 or not title_end or not body_start:
         raise PostError(NOT_A_POST_PAGE(name=source.name))
-    title = plain_line(text[title_start + len(_TITLE_START) : title_end.start()])
+    title = text[title_start + len(_TITLE_START) : title_end.start()]
     header = text[title_end.end() : body_start.start()]
-    body, tags = _body_and_tags(text[body_start.end() :])
-
-    category = _category(header)
-    is_page = category in PAGE_CATEGORIES
-    post = Post(
-        number,
-        title,
-        _date(header, source),
-        PostType.PAGE if is_page else PostType.POST,
-        () if is_page else category,
-        tags or (),
-    )
-    notes = [PAGE_CUT_SHORT()] if tags is None else []
-    notes += [BROKEN_CHARACTERS()] if "\ufffd" in text else []
-    return PostFile(post, body.strip(), tuple(notes))
+    start = body_start.end()
+    if (tags_start := text.rfind(_TAGS_START, start)) < 0:
+        return _Slices(title, header, text[start:].strip(), None)
+    closing = _BODY_END.search(text, max(start, tags_start - 1000), tags_start)
+    body = text[start : closing.start() if closing else tags_start]
+    return _Slices(title, header, body.strip(), text[tags_start + len(_TAGS_START) :])
 
 
 def _read(source: SourceFile) -> str:
@@ -83,14 +104,9 @@ def _read(source: SourceFile) -> str:
         raise PostError(PAGE_UNREADABLE(name=source.name, reason=str(error))) from error
 
 
-def _body_and_tags(rest: str) -> tuple[str, tuple[str, ...] | None]:
-    body, found, ending = rest.rpartition(_TAGS_START)
-    if not found:
-        return rest, None
-    if end := _BODY_END.search(body, max(0, len(body) - 1000)):
-        body = body[: end.start()]
+def _tags(ending: str) -> tuple[str, ...]:
     tags = map(plain_line, re.split(r"\s#", " " + ending.partition("</div>")[0]))
-    return body, tuple(dict.fromkeys(filter(None, tags)))
+    return tuple(dict.fromkeys(filter(None, tags)))
 
 
 def _category(header: str) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from migrator.backup.containers import list_members
 from migrator.backup.digests import source_digest
 from migrator.backup.layout import Layout, PostFolder
-from migrator.backup.post_file import TEMPLATE_CATEGORY, PostFile, read_post_file
+from migrator.backup.post_file import TEMPLATE_CATEGORY, PostFile, read_body, read_post_file
 from migrator.errors import PostError, UserError
 from migrator.i18n import _
 from migrator.model import Post, SourceFile
@@ -56,7 +56,7 @@ class Backup:
                 self.left_out.append(LeftOut(number, title, error.note, is_damaged=True))
 
     def body(self, number: int) -> str:
-        return read_post_file(number, self._pages[number]).body
+        return read_body(self._pages[number])
 
     def copied_at(self, number: int) -> datetime:
         """When the post was taken from the blog, as far as that can be told."""
