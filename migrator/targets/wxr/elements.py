@@ -36,8 +36,15 @@ def opening(blog: str, site: str, author: str) -> bytes:
     return start.encode() + _children(channel)
 
 
-def term(key: TermKey, slugs: Mapping[TermKey, str]) -> bytes:
-    channel, name, slug = _channel(), _storable(key.name), encoded(slugs[key])
+def terms(keys: Iterable[TermKey], slugs: Mapping[TermKey, str]) -> bytes:
+    channel = _channel()
+    for key in keys:
+        _add_term(channel, key, slugs)
+    return _children(channel)
+
+
+def _add_term(channel: etree._Element, key: TermKey, slugs: Mapping[TermKey, str]) -> None:
+    name, slug = _storable(key.name), encoded(slugs[key])
     if key.taxonomy is Taxonomy.TAG:
         _add(channel, "wp:tag", {"wp:tag_slug": slug, "wp:tag_name": name})
     else:
@@ -47,7 +54,6 @@ def term(key: TermKey, slugs: Mapping[TermKey, str]) -> bytes:
             "wp:category",
             {"wp:category_nicename": slug, "wp:category_parent": parent, "wp:cat_name": name},
         )
-    return _children(channel)
 
 
 def post_item(

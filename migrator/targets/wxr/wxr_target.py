@@ -108,10 +108,9 @@ class WxrTarget:
     def _pieces(self, plan: Plan, post: ConvertedPost, content: str, spare_id: int) -> Iterator[bytes]:
         source, ids, author = post.planned.post, self._declared.attachment_ids, self._author
         post_id = spare_id if source.number == GUESTBOOK_NUMBER else source.number
-        for key in needed_by(source):
-            if key not in self._declared.terms:
-                self._declared.terms.add(key)
-                yield elements.term(key, plan.term_slugs)
+        new_terms = [key for key in dict.fromkeys(needed_by(source)) if key not in self._declared.terms]
+        self._declared.terms.update(new_terms)
+        yield elements.terms(new_terms, plan.term_slugs)
         library = enumerate(self._for_the_library(post), spare_id + 1)
         new_files = {
             item_id: file for item_id, file in library if ids.setdefault(file.name, item_id) == item_id
