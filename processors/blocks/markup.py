@@ -9,6 +9,7 @@ from processors.blocks import escaping
 _VOID_TAGS = ("img", "hr")
 _UNSAFE_IN_COMMENT = re.compile(r'\\[\\"]|--|[<>&\[\]\ud800-\udfff\ufffe\uffff]')
 _SOMETHING_TO_SEE = re.compile(r"(?:^|>)\s*[^<\s]|<(?:img|iframe|audio|video)\b")
+_COMPACT_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
@@ -51,7 +52,7 @@ def class_names(*names: object) -> str:
 
 def _to_json(settings: Mapping[str, object]) -> str:
     """As WordPress writes it: no string can end the comment or pass for markup."""
-    text = json.dumps(settings, ensure_ascii=False, separators=(",", ":"))
+    text = _COMPACT_JSON.encode(settings)
     if not _UNSAFE_IN_COMMENT.search(text):
         return text
     return _JSON_STRING.sub(lambda string: f'"{_UNSAFE_IN_COMMENT.sub(_escape, string[1])}"', text)

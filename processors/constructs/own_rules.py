@@ -82,7 +82,9 @@ class ReplaceText:
 def closing_lines(document: Document) -> set[str]:
     """The last lines of a converted post, as `RemoveLines` would be given them."""
     blocks = [block for block in document.root[-_CLOSING_BLOCKS:] if block.tag in ("p", "blockquote", "div")]
-    lines = [line for block in blocks for line in _prose(block) if _is_whole(line)]
+    lines: list[TextLine] = []
+    while blocks and len(lines) < _CLOSING_BLOCKS:
+        lines[:0] = filter(_is_whole, _prose(blocks.pop()))
     texts = [" ".join(line.text.split()).strip(BLANKS) for line in lines[-_CLOSING_BLOCKS:]]
     return {text for text in texts if len(text) in _CLOSING_LENGTHS}
 

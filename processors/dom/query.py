@@ -13,6 +13,7 @@ Element: TypeAlias = etree._Element
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 LISTS = ("ul", "ol")
 BLANKS = " \t\r\n\xa0\u3000\u200b\ufeff"
+_EVERY_CLASS = "descendant::*/@class"
 _ROLES: dict[str | None, Role] = {role.value: role for role in Role}
 
 
@@ -21,8 +22,8 @@ def select(node: Element, path: str) -> list[Element]:
 
 
 @lru_cache(maxsize=256)
-def _compiled(path: str) -> etree.XPath:
-    return etree.XPath(path)
+def _compiled(path: str, *, smart_strings: bool = True) -> etree.XPath:
+    return etree.XPath(path, regexp=False, smart_strings=smart_strings)
 
 
 def classes(node: Element) -> list[str]:
@@ -32,7 +33,10 @@ def classes(node: Element) -> list[str]:
 def with_class(node: Element, *names: str) -> list[Element]:
     """The descendants that have any of these classes."""
     wanted = set(names)
-    values = _compiled("descendant::*/@class")(node)  # libxml2 is slow at predicates
+    # Most searches find nothing, which plain strings tell soonest. libxml2 is slow at predicates.
+    if wanted.isdisjoint(" ".join(_compiled(_EVERY_CLASS, smart_strings=False)(node)).split()):
+        return []
+    values = _compiled(_EVERY_CLASS)(node)
     return [value.getparent() for value in values if not wanted.isdisjoint(value.split())]
 
 
@@ -63,7 +67,7 @@ def text_of(node: Element) -> str:
 
 
 def has_picture(node: Element) -> bool:
-    return node.find(".//img") is not None
+    return next(node.iterdescendants("img"), None) is not None
 
 
 def has_content(node: Element) -> bool:
