@@ -4,7 +4,7 @@ import html
 import re
 from itertools import takewhile
 
-from processors.characters import xml_safe
+from processors.characters import one_line, xml_safe
 from processors.dom.query import Element, excerpt
 from processors.notes import Note, NoteKind
 
@@ -12,6 +12,10 @@ OLD_PICTURE_TAG = NoteKind(
     "OldPictureTag",
     "The backup holds Tistory's tag {code} in place of a picture. Only its caption was kept, "
     "so check whether a picture is missing there.",
+)
+UNCLOSED_COMMENT = NoteKind(
+    "HiddenContentRemoved",
+    "An HTML comment is never closed, so readers saw nothing after it, and this was removed: {text}",
 )
 
 # A browser takes the rest of the post for the content of a player that is never closed, and shows none of it.
@@ -41,9 +45,10 @@ def repair(body: str) -> tuple[str, list[Note]]:
         body = _HTML_STAND_IN.sub(lambda figure: f"<div>{html.unescape(figure[1])}</div>", body)
     if _PLAYER.search(body):
         body = _UNCLOSED_PLAYER.sub(lambda tag: f"{tag[0]}</{tag['name']}>" if tag["name"] else tag[0], body)
+    notes = _note_unclosed_comment(body) if body.rfind("<!--") > body.rfind("-->") else []
     if not _TEXTCUBE_ATTRIBUTE.search(body):
-        return body, []
-    notes = [OLD_PICTURE_TAG(code=excerpt(xml_safe(tag), 100)) for tag in _PICTURE_TAG.findall(body)]
+        return body, notes
+    notes += [OLD_PICTURE_TAG(code=excerpt(xml_safe(tag), 100)) for tag in _PICTURE_TAG.findall(body)]
     return _PICTURE_TAG.sub(_captions, _SPILT_FOLD.sub(r"\1", body)), notes
 
 
@@ -60,6 +65,12 @@ def rejoin_paragraphs(root: Element) -> None:
             end = inside[-1].getnext()
             if end is not None and not (end.attrib or end.text or len(end)):
                 paragraph.extend(inside)
+
+
+def _note_unclosed_comment(body: str) -> list[Note]:
+    comments = (part[0] for part in _UNCLOSED_PLAYER.finditer(body) if part[0].startswith("<!--"))
+    texts = (one_line(comment[4:]) for comment in comments if not comment.endswith("-->"))
+    return [UNCLOSED_COMMENT(text=excerpt(text)) for text in texts if text]
 
 
 def _captions(tag: re.Match[str]) -> str:

@@ -18,8 +18,8 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _LOGIN_ADDRESS = _any_of(r"/(\w{0,10}log_?in|sign[-_]?in|sso|authwall)[/.]", r"//(accounts|auth)\.")
 _LOGIN_TITLE = _any_of(
-    r"(\S+ )?로그인|로그인(이 필요|하세요| 후| 또는).*",
-    r"(log|sign)[ -]?(in|on)( (to|or|required)\b.*)?",
+    r"(\S+ )?로그인|로그인(이 필요|하세요| 후| 또는).*|카카오 ?계정",
+    r"(log|sign)[ -]?(in|on)( (to|or|required)\b.*)?|access denied",
     "ログイン|登录",
 )
 _CONSENT_ADDRESS = _any_of(r"/(\w{0,10}consent|guce|cookie-?wall)[/.]")
@@ -27,7 +27,9 @@ _CONSENT_TITLE = _any_of(
     r".*(이동|계속)하기 전에|쿠키 (사용 )?동의",
     r"before you continue.*|(your )?(cookie|privacy) (consent|choices)|we value your privacy",
 )
-_WAITING_TITLE = _any_of(r"(redirecting|loading|just a moment|please wait|(이동|로딩) ?중(입니다)?)\W*")
+_WAITING_TITLE = _any_of(
+    r"(redirecting|loading|just a moment|please wait|(이동|로딩) ?중(입니다)?)\W*"
+)
 
 
 @dataclass(frozen=True)

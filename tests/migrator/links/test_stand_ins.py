@@ -34,6 +34,8 @@ WINS = {
 STANDS_IN = {
     "login form": ("<title>사진앱</title>" + PASSWORD, "login"),
     "login drawn by a script": ('<meta property="og:title" content="Sign in to Photos">', "login"),
+    "named after the account": ("<title>카카오계정</title>", "login"),
+    "access denied": ("<title>Access Denied</title>", "login"),
     "sent to a login": (refresh("0;url=/accounts/login/?next=/page"), "login"),
     "consent": ("<title>Before you continue to Videos</title>", "consent"),
     "consent form": ('<title>Videos</title><form action="/consent/save"></form>', "consent"),
