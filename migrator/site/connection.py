@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from io import BytesIO
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import requests
 
@@ -35,6 +35,7 @@ class Connection:
         self._session.headers["User-Agent"] = f"Mozilla/5.0 (compatible; tistory2wp/{__version__})"
         self._session.headers.update({"Cache-Control": "no-cache", "Pragma": "no-cache"})
         self._session.auth = lambda request: request  # or requests would add a login from .netrc
+        self._session.hooks["response"].append(_escape_location)
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, adapter.SiteAdapter(pool_maxsize=workers + 1))
 
@@ -70,6 +71,17 @@ class Connection:
         for secret in filter(None, (self.login.token, as_html(self.login.password), self.login.password)):
             text = text.replace(secret, "***")
         return (from_html(re.sub(r"<[^>]*>", " ", text)) if is_html else text)[:200]
+
+
+def _escape_location(reply: requests.Response, **_options: object) -> None:
+    """requests parses it even when it follows no redirect, and fails on one that is malformed or in CP949."""
+    if reply.is_redirect:
+        location = quote(reply.headers["Location"], bytes(range(128)), "latin-1", "replace")
+        try:
+            urlsplit(location)
+        except ValueError:
+            location = quote(location, safe="")
+        reply.headers["Location"] = location
 
 
 def _interruptibly(request: Callable[[], requests.Response]) -> requests.Response:

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from migrator.site import adapter
+from migrator.site.errors import RedirectedError
 from migrator.site.retry import retrying
 from tests.support.connections import connection_to
 
@@ -65,3 +66,14 @@ def test_a_fault_of_our_own_is_neither_retried_nor_blamed_on_the_site(fault):
     with pytest.raises(fault):
         retrying(connection_to("http://127.0.0.1:1"), action)
     assert len(attempts) == 1
+
+
+@pytest.mark.parametrize("location", [b"http://[", "/점검.html".encode("cp949")])
+def test_a_redirect_to_an_unreadable_address_is_an_error_of_the_site(location):
+    def answer(handler):
+        handler.wfile.write(b"HTTP/1.1 302 Found\r\nContent-Length: 0\r\nLocation: %s\r\n\r\n" % location)
+        return ""
+
+    with connected_to(answer) as connection:
+        error = connection.not_from_wordpress(connection.send("POST", connection.url))
+    assert isinstance(error, RedirectedError)
