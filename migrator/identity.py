@@ -61,6 +61,8 @@ class Marker:
     """The label of each term that the backup gave it, and that term's id, or 0 where it is not known."""
     reopened: bool = False
     """It is a draft, and pending only because REST takes no comments on drafts."""
+    slug: str = ""
+    """A digest of a slug that was made from a refused title, and would else pass for the user's choice."""
 
     @property
     def written_at(self) -> datetime | None:

@@ -106,6 +106,8 @@ class PlannedPost:
     """With `--status publish` the user takes the place of the old blog's proof."""
     is_retitled: bool = False
     """The title is that of the old blog's page, and not the backup's."""
+    has_slug_of_refused_title: bool = False
+    """The site refused the title that the slug was made from, and the post has another in its place."""
     withheld_links: frozenset[int] = frozenset()
     """Posts that other posts may link to, but this one may not."""
 

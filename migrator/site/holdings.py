@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from migrator.identity import digest
 from migrator.model import Post, Status
 from migrator.plan.existing import Existing, Present
 from migrator.plan.slugs import is_slug_of
@@ -88,4 +89,6 @@ def _present(number: int, listed: Listed, force: bool) -> Present:
 def _is_slug_settled(listed: Listed, present: Present, force: bool) -> bool:
     if listed.is_public or (listed.marker and listed.marker.status == Status.PUBLISH):
         return True
-    return not force if listed.is_edited else not is_slug_of(listed.post.slug, present.post)
+    slug, marker = listed.post.slug, listed.marker
+    is_from_a_title = is_slug_of(slug, present.post) or (marker and marker.slug == digest(slug))
+    return not force if listed.is_edited else not is_from_a_title

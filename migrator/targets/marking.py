@@ -1,8 +1,8 @@
 """The marker that a post gets when it is first delivered, by any route."""
 
 from migrator.convert import ConvertedPost
-from migrator.identity import Marker, details_of, fingerprint
-from migrator.model import Status, Visibility
+from migrator.identity import Marker, details_of, digest, fingerprint
+from migrator.model import PlannedPost, Status, Visibility
 from migrator.plan.terms import assigned_to
 
 
@@ -20,4 +20,9 @@ def first_marker(blog: str, post: ConvertedPost, markup: str) -> Marker:
         retitled=planned.is_retitled,
         written=planned.post.date.isoformat(),
         assigned=dict.fromkeys((key.label for key in assigned_to(planned.post)), 0),
+        slug=slug_for_marker(planned),
     )
+
+
+def slug_for_marker(planned: PlannedPost) -> str:
+    return digest(planned.slug) if planned.has_slug_of_refused_title else ""

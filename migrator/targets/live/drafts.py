@@ -6,6 +6,7 @@ from migrator.convert import ConvertedPost
 from migrator.i18n import _
 from migrator.identity import Marker, fingerprint
 from migrator.model import Status
+from migrator.plan.slugs import is_slug_of
 from migrator.site.batches import Batches
 from migrator.site.errors import REFUSALS
 from migrator.site.inventory import Migrated
@@ -13,6 +14,7 @@ from migrator.site.resources import NewPost, PostFields
 from migrator.site.site import Site
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.decision import Step
+from migrator.targets.marking import slug_for_marker
 from processors.blocks.writer import write_blocks
 from processors.document import parse
 from processors.ports import FileAddress
@@ -66,6 +68,7 @@ class Drafts:
             # Claimed before they exist, so that `undo` knows of them wherever the run stops.
             terms=tuple(self._assessor.terms.claims_of(source)),
             written=source.date.isoformat(),
+            slug=slug_for_marker(post.planned),
         )
         fields: PostFields = {
             "title": post.title_html,
@@ -81,4 +84,5 @@ def under_title(post: ConvertedPost, title: str) -> ConvertedPost:
     """Under a title that is not the author's, a post is not published."""
     planned = post.planned
     status = Status.DRAFT if planned.status is Status.PUBLISH else planned.status
+    planned = replace(planned, has_slug_of_refused_title=is_slug_of(planned.slug, planned.post))
     return replace(post, planned=replace(planned, post=replace(planned.post, title=title), status=status))

@@ -12,6 +12,7 @@ import requests
 
 from migrator import store
 from migrator.run import live_site
+from migrator.site.errors import BlockedError
 from migrator.targets.live.sender import Sender
 from tests.model.line import Line
 from tests.support.backups import Entry, figure, members, picture, write_backup, write_zip
@@ -334,3 +335,38 @@ def test_the_next_run_repairs_what_a_request_did_after_its_run(live, old_blog, a
         ["publish"],
         ["안녕"],
     )
+
+
+def refuse_title(site, monkeypatch, title):
+    update = site.api.update_post
+
+    def unless_titled(post_type, post_id, fields):
+        if fields.get("title") == title:
+            if not site.db.posts[post_id].content:  # it was being created
+                del site.db.posts[post_id]
+            raise BlockedError("a firewall minds it", 403)
+        return update(post_type, post_id, fields)
+
+    monkeypatch.setattr(site.api, "update_post", unless_titled)
+
+
+@pytest.mark.parametrize("titles", [["secret"], ["first", "secret"], ["secret", "secret"]])
+def test_the_slug_of_a_refused_title_is_not_published_with_a_later_title(
+    site, old_blog, asking, monkeypatch, titles
+):
+    refuse_title(site, monkeypatch, "secret")
+    for title in titles:
+        site.migrate([replace(PUBLIC, title=title)], *OFFLINE)
+    assert "TitleRefused" in notes(1) and site.first.slug == "secret"
+    old_blog.show(PUBLIC)
+    site.migrate([PUBLIC], *asking)
+    assert (site.first.status, site.first.slug) == ("publish", "walk")
+
+
+def test_the_users_slug_outlives_a_refused_title(site, monkeypatch):
+    refuse_title(site, monkeypatch, "secret")
+    site.migrate([replace(PUBLIC, title="secret")], *OFFLINE)
+    site.api.update_post(site.first.type, site.first.id, {"slug": "mine"})
+    for title in ("secret", "walk"):
+        site.migrate([replace(PUBLIC, title=title)], *OFFLINE)
+    assert (site.first.title_html, site.first.slug) == ("walk", "mine")
