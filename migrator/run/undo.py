@@ -38,7 +38,7 @@ def undo(settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST)
                 "that are unused."
             )
             front.tell(message.format(count=len(removal.files_to_hide)))
-        if not (any(counts.values()) or removal.files_to_hide):
+        if not (any(counts.values()) or removal.files_to_hide or removal.shared_files):
             front.tell(_("There is nothing to remove."))
             return True
         front.tell(table_of_posts(removal.posts))
@@ -59,9 +59,10 @@ def undo(settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST)
 
 def _rounds(removal: Removal, site: Site) -> list[list[Change]]:
     """Posts go first, so that none is ever shown without its pictures."""
+    hidden = [*removal.files_to_hide, *removal.shared_files]
     return [
         [(copy.title, partial(site.trash, copy.post.type, copy.post.id)) for copy in removal.posts],
         [(item.url, partial(site.delete_media, item.id)) for item in removal.files],
-        [(it.url, partial(site.update_media, it.id, {"status": "private"})) for it in removal.files_to_hide],
+        [(it.url, partial(site.update_media, it.id, {"status": "private"})) for it in hidden],
         [(term.name, partial(site.delete_term, term.taxonomy, term.id)) for term in removal.terms],
     ]

@@ -14,6 +14,8 @@ class Removal:
     files: Sequence[SiteMedia]
     files_to_hide: Sequence[SiteMedia]
     """A post that this user cannot see may show them. Emptying the trash would list them publicly."""
+    shared_files: Sequence[SiteMedia]
+    """In use, but by no public post, and attached to a post that goes. Hidden for the same reason."""
     terms: Sequence[SiteTerm]
     edited: Sequence[Migrated]
 
@@ -39,6 +41,8 @@ def plan_removal(
     unused = [item for item in inventory.media if not in_use.name_file_of(item)]
     claims = {claim for copy in copies for claim in copy.marker.terms}
     shown = files_used_by(copies)
+    public = files_used_by([listed for listed in remaining if listed.is_public])
+    attached = [item for item in inventory.media if item.parent_id in leaving and not item.is_private]
 
     def is_theirs(item: SiteMedia) -> bool:
         """A file has no parent once that is deleted for good, and may have another when posts share it."""
@@ -50,6 +54,7 @@ def plan_removal(
         posts=[copy for copy in copies if not copy.is_edited and not copy.is_trashed],
         files=[item for item in unused if sees_all and is_theirs(item)],
         files_to_hide=[it for it in unused if not sees_all and it.parent_id in parents and not it.is_private],
+        shared_files=[it for it in attached if in_use.name_file_of(it) and not public.name_file_of(it)],
         terms=_unused_terms(inventory.terms, claims, remaining) if sees_all else [],
         edited=[copy for copy in copies if copy.is_edited and not copy.is_trashed],
     )
@@ -61,5 +66,6 @@ def _unused_terms(terms: Sequence[SiteTerm], claims: set[str], remaining: Sequen
         term for term in terms if claim_on(term.taxonomy, term.slug) in claims and term.id not in in_use
     ]
     going = {term.id for term in unused}
-    needed_parents = {term.parent_id for term in terms if term.id not in going}
-    return [term for term in unused if term.id not in needed_parents]
+    while needed_parents := going & {term.parent_id for term in terms if term.id not in going}:
+        going -= needed_parents
+    return [term for term in unused if term.id in going]

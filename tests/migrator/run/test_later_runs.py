@@ -370,3 +370,12 @@ def test_the_users_slug_outlives_a_refused_title(site, monkeypatch):
     for title in ("secret", "walk"):
         site.migrate([replace(PUBLIC, title=title)], *OFFLINE)
     assert (site.first.title_html, site.first.slug) == ("walk", "mine")
+
+
+def test_undoing_one_draft_does_not_come_to_list_a_picture_that_another_shares(site):
+    site.migrate([PICTURED, replace(PICTURED, number=2, title="other")], *OFFLINE)
+    (item,) = site.db.media.values()
+    owner = site.db.posts[item.parent_id]
+    site.run("undo", "--yes", "--post", "1" if owner.title_html == "walk" else "2")
+    site.api.delete_post(owner.type, owner.id)  # as WordPress empties its trash after 30 days
+    assert list(site.db.media) == [item.id] and site.db.listed_media() == []

@@ -51,6 +51,21 @@ def test_undo_deletes_a_file(item, other, is_deleted):
     assert (removal.posts, removal.files, removal.files_to_hide) == ([OURS], [item] * is_deleted, [])
 
 
+@pytest.mark.parametrize(
+    ("item", "other", "is_hidden"),
+    [
+        pytest.param(PICTURE, foreign(11, SHOWN), True, id="a draft shows it"),
+        pytest.param(PICTURE, foreign(11, SHOWN, status="publish"), False, id="a public post shows it"),
+        pytest.param(PICTURE, foreign(11), False, id="it is deleted"),
+        pytest.param(upload(20, 11), foreign(11, SHOWN), False, id="its own post stays"),
+        pytest.param(upload(20, 10, is_private=True), foreign(11, SHOWN), False, id="hidden already"),
+    ],
+)
+def test_undo_hides_a_shared_file(item, other, is_hidden):
+    removal = plan_removal(inventory([OURS, other], [item]), [OURS], sees_all=True)
+    assert removal.shared_files == [item] * is_hidden
+
+
 def test_an_authors_undo_hides_her_files_and_deletes_nothing():
     media = [PICTURE, upload(21, 10, letter="b", is_private=True), upload(22, 0, letter="c")]
     removal = plan_removal(inventory([OURS], media, [TOP, SUB]), [OURS], sees_all=False)
@@ -80,6 +95,9 @@ def test_undo_trashes_a_post(facts, is_trashed, takes_its_file):
         pytest.param([TOP, SUB], [3], [], id="the child is used"),
         pytest.param(
             [TOP, SiteTerm(4, Taxonomy.CATEGORY, "내 것", "mine", 2)], [], [], id="the user's child"
+        ),
+        pytest.param(
+            [TOP, SUB, SiteTerm(4, Taxonomy.CATEGORY, "내 것", "mine", 3)], [], [], id="the user's grandchild"
         ),
         pytest.param([SiteTerm(5, Taxonomy.TAG, "위", "top", 0)], [], [], id="a tag of that slug"),
     ],
