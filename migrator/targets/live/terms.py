@@ -38,6 +38,7 @@ class Terms:
         self._slugs = slugs
         self._refusals: dict[TermKey, SiteError] = {}
         self._batching = threading.Lock()
+        self._made_singly: set[TermKey] = set()
 
     def claims_of(self, post: Post) -> list[str]:
         """Its terms that were not on the site before a migration, and that `undo` may therefore delete."""
@@ -60,9 +61,10 @@ class Terms:
 
     def make_together(self, posts: Iterable[Post], batches: Batches) -> None:
         """Those that the posts need, as far as batches will go. `ensure` makes the rest."""
-        needed = dict.fromkeys(key for post in posts for key in needed_by(post))
+        of_posts = dict.fromkeys(key for post in posts for key in needed_by(post))
         with self._batching:
             known = self._ids.known
+            needed = [key for key in of_posts if key not in self._made_singly]
             for depth in sorted({len(key.path) for key in needed}):  # a child needs its parent's id
                 wanted = (key for key in needed if len(key.path) == depth and key not in known)
                 keys = {self._new(key): key for key in wanted if not key.parent or key.parent in known}
@@ -87,6 +89,9 @@ class Terms:
     def _make(self, key: TermKey) -> None:
         if key.parent:
             self._make(key.parent)
+        if key not in self._ids.known:
+            with self._batching:  # asked for one name twice at once, WordPress can make it twice
+                self._made_singly.add(key)
         self._ids.get(key, partial(self._create, key))
 
     def _create(self, key: TermKey) -> int:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -379,3 +380,36 @@ def test_undoing_one_draft_does_not_come_to_list_a_picture_that_another_shares(s
     site.run("undo", "--yes", "--post", "1" if owner.title_html == "walk" else "2")
     site.api.delete_post(owner.type, owner.id)  # as WordPress empties its trash after 30 days
     assert list(site.db.media) == [item.id] and site.db.listed_media() == []
+
+
+def test_a_term_that_is_being_made_singly_is_not_put_into_a_batch(site, monkeypatch):
+    """Asked for one name twice at once, WordPress can make it twice."""
+    asked, single_is_sent, next_batch_is_sent = [], threading.Event(), threading.Event()
+    create_term, create_terms, create_posts = (
+        site.api.create_term,
+        site.api.create_terms,
+        site.api.create_posts,
+    )
+
+    def singly(term):
+        asked.append(term.slug)
+        if term.slug == "shared" and not single_is_sent.is_set():
+            single_is_sent.set()
+            assert next_batch_is_sent.wait(30)
+        return create_term(term)
+
+    def drafts_together(posts):
+        assert posts[0].number == 1 or single_is_sent.wait(30)
+        return create_posts(posts)
+
+    def terms_together(terms):
+        made = create_terms(terms)
+        next_batch_is_sent.set()
+        return made
+
+    monkeypatch.setattr(site.api, "create_term", singly)
+    monkeypatch.setattr(site.api, "create_posts", drafts_together)
+    monkeypatch.setattr(site.api, "create_terms", terms_together)
+    tags = {1: "#shared", 2: "", 3: "#shared #three", 4: "#four"}
+    site.migrate([Entry(n, title=f"post {n}", category="", tags=each) for n, each in tags.items()], *OFFLINE)
+    assert sorted(asked) == ["four", "shared", "three"]
