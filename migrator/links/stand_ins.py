@@ -27,9 +27,7 @@ _CONSENT_TITLE = _any_of(
     r".*(이동|계속)하기 전에|쿠키 (사용 )?동의",
     r"before you continue.*|(your )?(cookie|privacy) (consent|choices)|we value your privacy",
 )
-_WAITING_TITLE = _any_of(
-    r"(redirecting|loading|just a moment|please wait|(이동|로딩) ?중(입니다)?)\W*"
-)
+_WAITING_TITLE = _any_of(r"(redirecting|loading|just a moment|please wait|(이동|로딩) ?중(입니다)?)\W*")
 
 
 @dataclass(frozen=True)

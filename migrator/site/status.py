@@ -38,7 +38,8 @@ def _send_status(site: Site, copy: Migrated, status: str, amend: Callable[[Marke
     post = site.post(copy.post.type, copy.post.id)
     # Without their ids WordPress looks terms up again by name, and takes C++ for C.
     fields: PostFields = {"status": status, "date": post.date, "term_ids": post.term_ids}
-    if (marker := Marker.read(post.content)) and amend(marker) != marker:
+    # A run may go on to change the terms. If this arrives after that, the marker must go back with them.
+    if (marker := Marker.read(post.content)) and (amend(marker) != marker or status != Status.PUBLISH):
         fields["content"] = amend(marker).stamp(post.content)
     stored = site.update(post.type, post.id, fields)
     if stored.status != status:  # as a plugin for editorial review does

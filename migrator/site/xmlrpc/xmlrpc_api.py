@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from xmlrpc.client import Binary
 
 from wordpress_xmlrpc import AnonymousMethod
@@ -14,7 +14,7 @@ from migrator.model import GUESTBOOK_NUMBER, MediaFile, PostType
 from migrator.plan.terms import Taxonomy
 from migrator.site.account import OF_AN_EDITOR, Account, hours_of
 from migrator.site.api import STATUSES, Page
-from migrator.site.errors import REFUSALS, RejectedError
+from migrator.site.errors import REFUSALS, RejectedError, TransientError
 from migrator.site.resources import (
     TYPES_READ_ELSEWHERE,
     CommentFields,
@@ -28,6 +28,7 @@ from migrator.site.resources import (
     SitePost,
     SiteTerm,
 )
+from migrator.site.retry import retrying
 from migrator.site.shapes import require_confirmation
 from migrator.site.xmlrpc import xmlrpc_records as records
 from migrator.site.xmlrpc.xmlrpc_client import XmlRpcClient
@@ -148,8 +149,10 @@ class XmlRpcApi:
         values = {"name": file.name, "post_id": parent_id, **_content_of(file)}
         item = self._client.call(media.UploadFile(values), MediaStruct).as_media()
         if file.title:
-            with suppress(*REFUSALS):  # the description keeps the hash, by which a lost upload is found
-                self.update_media(item.id, {"title": as_html(file.title), "description": file.name})
+            # The description keeps the hash, by which a lost upload is found.
+            fields: MediaFields = {"title": as_html(file.title), "description": file.name}
+            with suppress(TransientError, *REFUSALS):  # or the caller would upload the file again
+                retrying(self._client.connection, partial(self.update_media, item.id, fields))
         return item
 
     def rehearse_upload(self, file: MediaFile) -> None:

@@ -26,7 +26,7 @@ class XmlRpcClient:
 
     def __init__(self, connection: Connection, url: str) -> None:
         self.blog_id, self.username, self.password = 0, connection.login.user, connection.login.password
-        self._connection = connection
+        self.connection = connection
         self._url = url
 
     def call(self, method: XmlrpcMethod, shape: type[T]) -> T:
@@ -44,7 +44,7 @@ class XmlRpcClient:
         return None
 
     def _result_of(self, name: str, arguments: Iterable[Any]) -> object:
-        connection, body = self._connection, dumps(tuple(arguments), name).encode("utf-8", "replace")
+        connection, body = self.connection, dumps(tuple(arguments), name).encode("utf-8", "replace")
         reply = connection.send("POST", self._url, {"Content-Type": "text/xml"}, body)
         # PHP's warnings may come before the reply, and a post may hold what XML cannot.
         found = _RESPONSE.search(reply.content.decode("utf-8", "replace"))

@@ -1,6 +1,7 @@
 """Ctrl-C, as Windows delivers it: the handler is due, but no call that waits is broken off."""
 
 import _thread
+import signal
 import threading
 from pathlib import Path
 
@@ -27,6 +28,8 @@ def test_ctrl_c_does_not_wait_for_a_silent_server(cli, web, monkeypatch, server)
             gave_up.set()
 
     monkeypatch.setattr(web.RequestHandlerClass, "do_GET", stay_silent)
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     run = cli(*COMMANDS[server](web))
+    signal.signal(signal.SIGINT, earlier)
     ended.set()
     assert (run.code, gave_up.is_set()) == (130, False)

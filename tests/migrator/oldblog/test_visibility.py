@@ -76,7 +76,8 @@ READABLE = {
 def test_a_page_that_shows_the_backups_content_is_public(saved, shown, old_blog):
     old_blog.show(shown)
     moved = move(old_blog, [saved])
-    assert moved.statuses == {2: "publish"}
+    assert moved.statuses == {2: "publish" if saved.body else "draft"}  # an empty post is never published
+    assert "VisibilityUnknown" not in moved.notes(2)
     assert "EditedSinceBackup" not in moved.notes(2)
 
 

@@ -20,7 +20,7 @@ from tests.support.memory_site import Database, MemoryApi
 
 POST, CATEGORY, TAG = PostType.POST, Taxonomy.CATEGORY, Taxonomy.TAG
 DATE = datetime(2020, 1, 2, 3, 4, 5, tzinfo=UTC)
-FILE = identify(SourceFile("a.png", len(picture(1)), lambda: BytesIO(picture(1))))
+FILE = identify(SourceFile("a.png", len(picture(1)), lambda: BytesIO(picture(1))), is_shown=True)
 COMMENT = CommentFields("손님", "7@tistory.invalid", "", DATE, "안녕")
 
 
