@@ -83,16 +83,15 @@ class Live:
         return {kind: len(records) for kind, records in self.everything().items()}
 
     def posts(self):
-        """By title, without the trashed."""
-        return {
-            post["post_title"]: post for post in self.everything()["posts"] if post["post_status"] != "trash"
-        }
+        """Without the trashed, and in the order of their titles, since workers create them in any order."""
+        posts = sorted(self.everything()["posts"], key=lambda post: post["post_title"])
+        return {post["post_title"]: post for post in posts if post["post_status"] != "trash"}
 
     def post(self, number):
         return self.posts()[f"{number}번째 글"]
 
     def statuses(self):
-        return [post["post_status"] for _title, post in sorted(self.posts().items())]
+        return [post["post_status"] for post in self.posts().values()]
 
     def edit(self, number, old, new):
         post = self.post(number)

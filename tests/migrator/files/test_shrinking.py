@@ -162,10 +162,8 @@ def test_a_site_that_refuses_webp_gets_jpeg_and_png_once(live, route):
     photos = [encoded(photo(seed, (500, 400)), "JPEG", quality=98) for seed in range(4)]
     write_backup(post(1, *photos, encoded(screenshot(1), "PNG")))
     live.migrate(route, "--shrink-pictures")
-    assert [item["post_mime_type"] for item in live.everything()["media"]] == [
-        *["image/jpeg"] * 4,
-        "image/png",
-    ]
+    types = sorted(item["post_mime_type"] for item in live.everything()["media"])
+    assert types == [*["image/jpeg"] * 4, "image/png"]
     assert not notes(1) and "5 of 5 pictures arrived" in live.verify().stdout
     shutil.rmtree("out")
     live.migrate(route, "--shrink-pictures")

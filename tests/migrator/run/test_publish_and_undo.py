@@ -60,7 +60,7 @@ def test_undo_spares_edited_posts_and_what_remaining_posts_use(live):
     live.wordpress.rest("POST", "posts", title="내 글", featured_media=live.post(2)["cover"])
     assert "these stay: 1" in live.run("undo", "--yes").stdout
     site = live.everything()
-    assert sorted(live.posts()) == ["1번째 글", "내 글"] and len(site["media"]) == 2
+    assert list(live.posts()) == ["1번째 글", "내 글"] and len(site["media"]) == 2
     assert sorted(term["name"] for term in site["terms"]) == ["R&amp;D", "c", "c++", "여행", "제주"]
 
 

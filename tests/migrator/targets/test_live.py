@@ -201,7 +201,7 @@ def test_two_blogs_with_the_same_numbers_do_not_mix(live):
     live.migrate("rest")
     assert "myblog, other" in live.run("undo", "--yes", code=2).stderr
     live.run("undo", "--yes", "--blog", "other")
-    assert sorted(live.posts()) == ["1번째 글", "2번째 글", "3번째 글"]
+    assert list(live.posts()) == ["1번째 글", "2번째 글", "3번째 글"]
 
 
 @both_routes

@@ -202,7 +202,7 @@ def test_one_post_is_found_edited_then_overwritten_then_undone(live):
         assert "첫 문단" in live.post(1)["post_content"]
 
         tab.follow("Back").press("Show what would be removed", post="3").press("Yes, remove them")
-        assert sorted(live.posts()) == ["1번째 글", "2번째 글"]
+        assert list(live.posts()) == ["1번째 글", "2번째 글"]
 
 
 def test_the_language_is_switched_and_kept():
