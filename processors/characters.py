@@ -10,7 +10,7 @@ _UNPRINTABLE = re.compile(f"[{_REFUSED_BY_XML}{_OBEYED_BY_TERMINALS}]")
 
 
 def xml_safe(text: str) -> str:
-    return _UNSAFE.sub("", text)
+    return text if text.isprintable() else _UNSAFE.sub("", text)
 
 
 def printable(value: object) -> str:

@@ -1,5 +1,7 @@
 """Runs a command, and turns the way it ended into a message and an exit code."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -22,9 +24,16 @@ INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> None:
     _prepare_output()
     if arguments is None:
+        _collect_garbage_rarely()
         arguments = _with_wildcards_expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
     use_language(chosen_language(arguments))
     sys.exit(_run(arguments))
+
+
+def _collect_garbage_rarely() -> None:
+    """A run makes few cycles, and at its end the system takes all memory back faster than Python would."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 def _prepare_output() -> None:

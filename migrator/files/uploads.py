@@ -12,7 +12,7 @@ class Uploads:
     def __init__(self, output: Path, site: str) -> None:
         self.folder = output / "uploads"
         self._site = site
-        self._saved: set[str] = set()
+        self._saved: dict[str, Path] = {}
 
     def address_of(self, name: str) -> str:
         return upload_address(self._site, name)
@@ -21,11 +21,11 @@ class Uploads:
         path = self.folder / upload_path(file.name)
         if not (path.is_file() and path.stat().st_size == file.source.size):
             write_source(path, file.source)
-        self._saved.add(file.name)
+        self._saved[file.name] = path
         return path
 
     def saved_path(self, file: MediaFile) -> Path | None:
-        return self.folder / upload_path(file.name) if file.name in self._saved else None
+        return self._saved.get(file.name)
 
     def remove_stale(self) -> None:
         """Only files that an earlier run named; whatever the user put here stays."""

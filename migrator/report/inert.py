@@ -51,8 +51,8 @@ def _replace(tag: re.Match[str], local: Mapping[str, str]) -> str:
     if tag["code"] or name in _UNSEEN:
         return _NOTHING
     attributes = {
-        key.lower(): unescape("".join(value))
-        for key, *value in reversed(_ATTRIBUTE.findall(tag["attributes"]))
+        key.lower(): unescape(double or single or bare)
+        for key, double, single, bare in reversed(_ATTRIBUTE.findall(tag["attributes"]))
     }
     address = attributes.get("href" if name == "a" else "src", "")
     copy = local.get(address) or local.get(address.strip())

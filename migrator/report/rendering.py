@@ -3,8 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
+from migrator import __version__
 from migrator.disk import write_text
 from migrator.i18n import _, current_language, ngettext, title_of
 from migrator.report.phrases import label, note_pieces, outcomes_text
@@ -30,6 +31,7 @@ def in_single_quotes(markup: str) -> str:
 def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(_HERE / "templates"),
+        bytecode_cache=FileSystemBytecodeCache(pattern=f"tistory2wp-{__version__}-%s.cache"),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
         undefined=StrictUndefined,

@@ -1,5 +1,6 @@
-"""The way a post travels: selected, planned, converted, delivered. Data flows one way, a post at a time."""
+"""The way a post travels: selected, planned, converted, delivered. Data flows one way, a few posts at a time."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
@@ -24,6 +25,7 @@ LEFT_THE_BACKUP = NoteKind(
     "These posts are on the site but not in this backup: {numbers}. They stay, and so do their redirects. "
     "If you deleted one on Tistory, delete it on WordPress too.",
 )
+_BURST_SECONDS = 0.15
 
 
 def select(backup: Backup, selection: Selection) -> set[int]:
@@ -75,6 +77,8 @@ def deliver_posts(
     posts = plan.only(selected)
     total = len(recorder.posts) + len(posts)
     converted = _convert_each(inputs.converter(plan.addresses), posts, recorder)
+    if not inputs.settings.is_live:  # there the site is what takes the time, and must not be kept waiting
+        converted = _in_bursts(converted)
     if gaps := find_gaps(plan, selected):
         converted = (noting_gaps(post, gaps) for post in converted)
     with closing((target.foresee if dry_run else target.deliver)(plan, converted)) as deliveries:
@@ -92,3 +96,17 @@ def _convert_each(
         except PostError as error:
             post = planned.post
             recorder.not_delivered(post.number, post.title, Outcome.FAILED, error.note, post.category)
+
+
+def _in_bursts(posts: Iterator[ConvertedPost]) -> Iterator[ConvertedPost]:
+    """A stage that runs again at once finds its code in the CPU's caches. A slow or large post goes alone."""
+    while True:
+        ends = time.monotonic() + _BURST_SECONDS
+        burst = []
+        for post in posts:
+            burst.append(post)
+            if time.monotonic() > ends:
+                break
+        if not burst:
+            return
+        yield from burst
