@@ -13,6 +13,7 @@ LAYERS = (
     ("run",),
     ("report", "compare"),
     ("targets",),
+    ("copies",),
     ("redirects", "site"),
     ("inputs", "plan"),
     ("convert", "identity", "choices", "download"),
@@ -59,7 +60,7 @@ def test_imports_lead_only_downwards():
 def test_front_ends_reach_the_site_and_the_store_only_through_the_engine():
     used = {used for part, used in imports() if part in ("cli", "ui")}
     assert "run" in used
-    assert used.isdisjoint({"site", "targets", "oldblog", "store", "<sqlite3>"})
+    assert used.isdisjoint({"site", "copies", "targets", "oldblog", "store", "<sqlite3>"})
 
 
 def test_no_init_file_holds_a_body():

@@ -24,14 +24,14 @@ EXAMPLES = (
 )
 
 
-class Format(StrEnum):
+class TextFormat(StrEnum):
     TEXT = "text"
     MARKDOWN = "markdown"
     JSON = "json"
 
 
 Url = Annotated[str, Argument(metavar="URL", help=N_("The address of the page."), show_default=False)]
-Formats = Annotated[Format, Option("--format", help=N_("How to write the result."))]
+TextFormats = Annotated[TextFormat, Option("--format", help=N_("How to write the result."))]
 Output = Annotated[
     Path | None, Option("--output", metavar="FILE", help=N_("Save the result in this new file, as UTF-8."))
 ]
@@ -40,7 +40,7 @@ Output = Annotated[
 def extract(
     context: Context,
     url: Url,
-    form: Formats = Format.TEXT,
+    form: TextFormats = TextFormat.TEXT,
     output: Output = None,
     allow_hosts: options.AllowHosts = None,
     config: options.Config = None,
@@ -58,15 +58,15 @@ def extract(
     extraction = extract_article(url, WebClient.from_settings(settings))
     outcome = extraction.outcome
     if isinstance(outcome, Failure):
-        if form is Format.JSON:
+        if form is TextFormat.JSON:
             say_json(formats.as_json(extraction))
         else:
             warn("\n".join(filter(None, (formats.message_of(outcome), outcome.details))))
         raise Exit(2 if outcome.code is ErrorCode.INVALID_URL else 1)
-    if form is Format.JSON:
+    if form is TextFormat.JSON:
         text = json.dumps(formats.as_json(extraction), indent=2, ensure_ascii=not output)
     else:
-        text = formats.as_markdown(outcome) if form is Format.MARKDOWN else formats.as_text(outcome)
+        text = formats.as_markdown(outcome) if form is TextFormat.MARKDOWN else formats.as_text(outcome)
     if output:
         output.write_text(f"{text}\n", encoding="utf-8")
         say(_("Saved in {path}.").format(path=output))

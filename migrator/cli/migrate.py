@@ -34,10 +34,6 @@ EXAMPLES = (
 To = Annotated[
     Route | None, Option("--to", help=N_("Write import files (wxr, the default), or send to the site."))
 ]
-Posts = Annotated[
-    list[str] | None,
-    Option("--post", metavar="N", help=N_("Only this post or range, such as 12 or 30-45. May be repeated.")),
-]
 DryRun = Annotated[bool, Option("--dry-run", help=N_("Convert and preview everything, but deliver nothing."))]
 Offline = Annotated[
     bool | None,
@@ -76,7 +72,7 @@ def migrate(
     user: options.User = None,
     blog: options.Blogs = None,
     out: options.Out = None,
-    post: Posts = None,
+    post: options.Posts = None,
     dry_run: DryRun = False,
     offline: Offline = None,
     status: Statuses = None,

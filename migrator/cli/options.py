@@ -65,6 +65,10 @@ Remote = Annotated[
     Option("--remote-pictures", help=N_("Which pictures to download from the web; by default Kakao's.")),
 ]
 Refresh = Annotated[bool, Option("--refresh", help=N_("Fetch again what earlier runs have stored."))]
+Posts = Annotated[
+    list[str] | None,
+    Option("--post", metavar="N", help=N_("Only this post or range, such as 12 or 30-45. May be repeated.")),
+]
 
 
 class ResultFormat(StrEnum):

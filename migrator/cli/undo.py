@@ -3,7 +3,6 @@
 from typer import Context, Exit
 
 from migrator.cli import options
-from migrator.cli.migrate import Posts
 from migrator.cli.terminal import open_terminal
 from migrator.config.selection import Selection
 from migrator.i18n import N_
@@ -18,7 +17,7 @@ EXAMPLES = ("undo --site example.com --user admin", "undo --post 12")
 
 def undo(
     context: Context,
-    post: Posts = None,
+    post: options.Posts = None,
     site: options.Site = None,
     user: options.User = None,
     to: options.SiteRoute = None,

@@ -29,7 +29,7 @@ EXAMPLES = (
 )
 
 
-class Format(StrEnum):
+class LinkFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
 
@@ -45,7 +45,7 @@ Limit = Annotated[
     int | None, Option("--limit", metavar="N", min=0, help=N_("Stop after fetching this many links."))
 ]
 AllLinks = Annotated[bool, Option("--all-links", help=N_("Look up ordinary outside links too."))]
-Formats = Annotated[Format, Option("--format", help=N_("How to write the result."))]
+LinkFormats = Annotated[LinkFormat, Option("--format", help=N_("How to write the result."))]
 
 
 def unfurl(
@@ -54,7 +54,7 @@ def unfurl(
     backup: Backups = None,
     limit: Limit = None,
     all_links: AllLinks = False,
-    form: Formats = Format.TEXT,
+    form: LinkFormats = LinkFormat.TEXT,
     refresh: options.Refresh = False,
     blog: options.Blogs = None,
     out: options.Out = None,
@@ -74,12 +74,12 @@ def unfurl(
     with open_terminal(verbose=verbose) as terminal:
         if url is not None:
             link = unfurl_one(url, settings, terminal, refresh=refresh)
-            say_json(link.columns()) if form is Format.JSON else _show(link)
+            say_json(link.columns()) if form is LinkFormat.JSON else _show(link)
             raise Exit(1 if link.error else 0)
         links, posts, summary = unfurl_backup(
             settings, terminal, limit=limit, all_links=all_links, refresh=refresh
         )
-    if form is Format.JSON:
+    if form is LinkFormat.JSON:
         say_json([link.columns() | {"health": link.health, "posts": posts[link.url]} for link in links])
     else:
         say(summary)

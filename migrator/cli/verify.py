@@ -5,7 +5,6 @@ from typing import Annotated
 from typer import Context, Exit, Option
 
 from migrator.cli import options
-from migrator.cli.migrate import Posts
 from migrator.cli.output import say_json
 from migrator.cli.terminal import open_terminal
 from migrator.config.selection import Selection
@@ -33,7 +32,7 @@ OldAddresses = Annotated[
 def verify(
     context: Context,
     backup: options.Backups = None,
-    post: Posts = None,
+    post: options.Posts = None,
     old_addresses: OldAddresses = False,
     site: options.Site = None,
     user: options.User = None,

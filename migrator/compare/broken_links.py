@@ -1,6 +1,6 @@
 """Whether a link to one of the blog's own posts or terms leads there, once that post is published."""
 
-from migrator.site.inventory import Inventory
+from migrator.copies.inventory import Inventory
 from processors.own_links import Place, own_links_in
 
 

@@ -5,13 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
+from migrator.copies.inventory import Migrated
+from migrator.copies.status import EXPOSED, is_exposed
+from migrator.copies.visible import Visible
 from migrator.files.naming import HASH_IN_NAME
 from migrator.model import KOREAN_TIME, PlannedPost, Status
 from migrator.plan.terms import TermKey, assigned_to
-from migrator.site.inventory import Migrated
 from migrator.site.resources import SiteTerm
-from migrator.site.status import EXPOSED, is_exposed
-from migrator.site.visible import Visible
 from processors.notes import Note, NoteKind
 from processors.own_links import own_links_in
 

@@ -9,6 +9,8 @@ from functools import partial
 from migrator.compare import differences
 from migrator.compare.broken_links import OwnLinks
 from migrator.convert import ConvertedPost
+from migrator.copies.inventory import Migrated
+from migrator.copies.visible import Visible
 from migrator.errors import PostError
 from migrator.files.finder import HAS_LOCATION
 from migrator.files.naming import hash_of, original_hash_of, shrunk_stem
@@ -16,8 +18,6 @@ from migrator.inputs import Inputs
 from migrator.model import PlannedPost
 from migrator.plan.planning import Plan
 from migrator.site import as_visitor
-from migrator.site.inventory import Migrated
-from migrator.site.visible import Visible
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.decision import Step
 from migrator.targets.live.notes import UNPROVEN

@@ -30,7 +30,7 @@ def words_or_nothing(value: object) -> str:
     return one_line(unicodedata.normalize("NFC", value))
 
 
-def category_path(value: object) -> tuple[str, ...]:
+def typed_category(value: object) -> tuple[str, ...]:
     names = tuple(filter(None, map(str.strip, words(value).split("/", 1))))  # Tistory has two levels
     if not names:
         raise UserError(_("Write one line of text, in quotes."))

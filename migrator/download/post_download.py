@@ -8,9 +8,9 @@ from migrator.download.live_post import LivePost, number_on, read_live_post
 from migrator.download.saving import PostSaver
 from migrator.download.visit_log import Result
 from migrator.model import Post
-from migrator.oldblog.findings import Finding
 from migrator.oldblog.post_page import read_sighting
 from migrator.oldblog.records import Records
+from migrator.oldblog.sightings import PageFinding
 from migrator.web.errors import status_error
 from migrator.web.html import WebPage
 from processors.notes import Note, NoteKind
@@ -42,13 +42,13 @@ class PostDownload:
     def take(self, page: WebPage, number: int) -> Taken:
         finding = read_sighting(page.reply, Post(number, "", datetime.now(UTC)), "").finding
         is_its_page = number_on(page) == number
-        is_open = not finding.is_closed and finding is not Finding.UNRECOGNISED
+        is_open = not finding.is_closed and finding is not PageFinding.UNRECOGNISED
         if is_its_page and is_open and not page.reply.truncated and (live := read_live_post(page, number)):
             return self._take_public(page, live)
         self._records.expire(number)  # it may have been public when it was last asked about
-        if finding is Finding.PASSWORD_FORM:
+        if finding is PageFinding.PASSWORD_FORM:
             return Taken(Result.PROTECTED)
-        if finding is Finding.UNRECOGNISED and page.reply.status in (401, 403):
+        if finding is PageFinding.UNRECOGNISED and page.reply.status in (401, 403):
             raise status_error(page.url, page.reply.status)  # perhaps a firewall
         if is_its_page:
             return Taken(Result.FAILED, notes=[UNRECOGNISED(url=page.url)])
@@ -64,7 +64,7 @@ class PostDownload:
             self._store_answer(page, copy, body)
             return Taken(Result.UNCHANGED, copy.digest)
         may_be_another = not self._is_same_blog and live.post.date != copy.date
-        if may_be_another and read_sighting(page.reply, copy, body).finding is Finding.ANOTHER_POST:
+        if may_be_another and read_sighting(page.reply, copy, body).finding is PageFinding.ANOTHER_POST:
             return Taken(Result.FAILED, notes=[ANOTHER_POST(url=page.url)])
         return self._save(page, live, max(now, copied_at))  # the backup's clock may have been ahead
 

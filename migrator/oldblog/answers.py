@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from migrator.backup.digests import have_same_text
 from migrator.model import GUESTBOOK_NUMBER, Answer, Comment, Post, Visibility
-from migrator.oldblog.findings import Finding, Sighting, Thread, Thumbnail
 from migrator.oldblog.records import Records
+from migrator.oldblog.sightings import PageFinding, Sighting, Thread, Thumbnail
 from processors.notes import Note, NoteKind
 
 EDITED = NoteKind(
@@ -33,24 +33,24 @@ MAYBE_GONE = NoteKind(
     "The old blog did not show this post, nor any other, so it is not known whether the post was private.",
 )
 _DOUBTS = {
-    Finding.ERROR_PAGE: MAYBE_GONE,
-    Finding.PASSWORD_FORM: MAYBE_GONE,
-    Finding.INCOMPLETE: NoteKind(
+    PageFinding.ERROR_PAGE: MAYBE_GONE,
+    PageFinding.PASSWORD_FORM: MAYBE_GONE,
+    PageFinding.INCOMPLETE: NoteKind(
         "VisibilityUnknown",
         "The old blog shows this post without some of the text or pictures that the backup holds. "
         "Read it before you publish it, or make a new backup.",
     ),
-    Finding.ANOTHER_POST: NoteKind(
+    PageFinding.ANOTHER_POST: NoteKind(
         "VisibilityUnknown",
         "The old blog shows a different post under this number, so it is not known whether this one was "
         "public. Check that the first --blog address is your blog.",
     ),
-    Finding.UNRECOGNISED: NoteKind(
+    PageFinding.UNRECOGNISED: NoteKind(
         "VisibilityUnknown",
         "The old blog answered with something other than this post's page, "
         "so it is not known whether the post was public.",
     ),
-    Finding.NO_ANSWER: NoteKind(
+    PageFinding.NO_ANSWER: NoteKind(
         "VisibilityUnknown",
         "The old blog gave no answer about this post, so it is not known whether it was public. "
         "Run the same command again later.",
@@ -96,7 +96,7 @@ class Answers:
             tuple(notes),
             was_readable=sighting.shows(digest),
             other_title=sighting.other_title if sighting.shows(digest) else None,
-            is_exact=visibility is Visibility.PUBLIC and sighting.finding is Finding.READABLE,
+            is_exact=visibility is Visibility.PUBLIC and sighting.finding is PageFinding.READABLE,
         )
 
     def comments(self, number: int) -> list[Comment]:
@@ -125,7 +125,7 @@ class Answers:
 
     def _verdict(self, number: int, sighting: Sighting, digest: str) -> tuple[Visibility, list[Note]]:
         if sighting.is_hidden:
-            is_protected = sighting.finding is Finding.PASSWORD_FORM
+            is_protected = sighting.finding is PageFinding.PASSWORD_FORM
             return Visibility.PROTECTED if is_protected else Visibility.PRIVATE, []
         if not sighting.finding.is_readable:
             return Visibility.UNKNOWN, [_DOUBTS[sighting.finding]()]
@@ -133,7 +133,7 @@ class Answers:
             return Visibility.UNKNOWN, [OTHER_VERSION()]
         if not self.records.has_fresh_sighting(number):
             return Visibility.UNKNOWN, [OUT_OF_DATE()]
-        return Visibility.PUBLIC, [EDITED()] if sighting.finding is Finding.EDITED else []
+        return Visibility.PUBLIC, [EDITED()] if sighting.finding is PageFinding.EDITED else []
 
     def _guestbook(self) -> Answer:
         thread = self.records.thread(GUESTBOOK_NUMBER)

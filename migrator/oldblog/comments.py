@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from migrator.model import GUESTBOOK_NUMBER, KOREAN_TIME, Comment
-from migrator.oldblog.findings import Thread
+from migrator.oldblog.sightings import Thread
 from migrator.web.address import web_address
 from migrator.web.errors import FetchError
 from migrator.web.reply import Reply

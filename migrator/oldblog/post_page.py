@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup, ParserRejectedMarkup
 
 from migrator.model import Post
 from migrator.oldblog.content import Content, letters, soup_of
-from migrator.oldblog.findings import Finding, Sighting
 from migrator.oldblog.proof import Likeness, compare
+from migrator.oldblog.sightings import PageFinding, Sighting
 from migrator.oldblog.thumbnail import choose_thumbnail
 from migrator.text import plain_line
 from migrator.web.html import decoded_text
@@ -29,7 +29,7 @@ def read_sighting(reply: Reply, post: Post, body: str) -> Sighting:
     try:
         return _read(soup_of(decoded_text(reply)), reply, post, body)
     except ParserRejectedMarkup:
-        return Sighting(Finding.UNRECOGNISED)
+        return Sighting(PageFinding.UNRECOGNISED)
 
 
 def _read(soup: BeautifulSoup, reply: Reply, post: Post, body: str) -> Sighting:
@@ -37,22 +37,22 @@ def _read(soup: BeautifulSoup, reply: Reply, post: Post, body: str) -> Sighting:
     entry = _ENTRY_INFO.search(scripts)
     likeness = Likeness(title=_has_title(soup, post), date=_has_date(soup, post))
     if not entry and reply.status in _STATUSES_OF_ERROR_PAGE and _is_error_page(soup):
-        return Sighting(Finding.ERROR_PAGE)
+        return Sighting(PageFinding.ERROR_PAGE)
     if reply.status < 500 and soup.find("input", id=f"entry{post.number}password"):
-        return Sighting(Finding.PASSWORD_FORM, _slug(soup, reply) if likeness.title else None)
+        return Sighting(PageFinding.PASSWORD_FORM, _slug(soup, reply) if likeness.title else None)
     if reply.status != 200 or not entry or _OWNERS_VIEW.search(scripts) or _is_marked_closed(soup):
-        return Sighting(Finding.UNRECOGNISED)
+        return Sighting(PageFinding.UNRECOGNISED)
     if int(entry[1]) != post.number:
-        return Sighting(Finding.ANOTHER_POST)
+        return Sighting(PageFinding.ANOTHER_POST)
     if (shown := Content.of_page(soup)) is None:
-        return Sighting(Finding.UNRECOGNISED)
+        return Sighting(PageFinding.UNRECOGNISED)
     saved = Content.of_backup(body)
     finding = compare(saved, shown, likeness)
-    if finding is Finding.ANOTHER_POST:
+    if finding is PageFinding.ANOTHER_POST:
         return Sighting(finding)
     other_title = None if likeness.title else plain_line(html.unescape(_meta(soup, "og:title")))
     if other_title == "" and post.title:  # the page shows no title, so none is proven
-        finding = Finding.INCOMPLETE
+        finding = PageFinding.INCOMPLETE
     thumbnail = choose_thumbnail(_meta(soup, "og:image"), reply.url, saved, shown)
     return Sighting(finding, _slug(soup, reply), thumbnail, post.digest, other_title=other_title)
 

@@ -10,8 +10,8 @@ from migrator.model import Post, PostType
 from migrator.oldblog.answers import Answers
 from migrator.oldblog.blog_client import BlogClient
 from migrator.oldblog.failure_limit import FailureLimit
-from migrator.oldblog.findings import Finding, Sighting
 from migrator.oldblog.post_page import read_sighting
+from migrator.oldblog.sightings import PageFinding, Sighting
 from migrator.web.client import MAX_PAGE_BYTES
 from migrator.web.errors import FetchError, status_error
 
@@ -39,7 +39,7 @@ class PostChecker:
             return  # a damaged post is reported where it is converted
         except FetchError as error:
             log.warning("old_blog_failed", error, post=post.number, url=error.url, message=error.message)
-            self._answers.records.save_sighting(post.number, Sighting(Finding.NO_ANSWER))
+            self._answers.records.save_sighting(post.number, Sighting(PageFinding.NO_ANSWER))
             self.failures, self.last_error = self.failures + 1, error
             if self._failure_limit.allows_more_after(error):
                 return
@@ -73,7 +73,7 @@ class PostChecker:
         if post.type is PostType.PAGE and not sighting.finding.is_readable:
             notice = read_sighting(self._blog.get(f"/notice/{post.number}", room), post, body)
             sighting = notice if notice.finding.is_readable else sighting
-        if sighting.finding is Finding.UNRECOGNISED and reply.status in (401, 403):
+        if sighting.finding is PageFinding.UNRECOGNISED and reply.status in (401, 403):
             raise status_error(reply.url, reply.status)  # perhaps a firewall
         log.info("old_blog_answered", post=post.number, finding=sighting.finding, statusCode=reply.status)
         return replace(sighting, digest=post.digest)

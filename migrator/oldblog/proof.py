@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from migrator.oldblog.content import Content
-from migrator.oldblog.findings import Finding
+from migrator.oldblog.sightings import PageFinding
 
 _DISTINCTIVE_LETTERS = 200  # two posts do not share this much by chance
 _FEW_LETTERS = 20
@@ -25,16 +25,16 @@ class Likeness:
         return self.title and self.date
 
 
-def compare(saved: Content, shown: Content, likeness: Likeness) -> Finding:
+def compare(saved: Content, shown: Content, likeness: Likeness) -> PageFinding:
     size = sum(map(len, saved.lines))
     lacking = _lacking_letters(
         saved.lines, "".join(shown.lines), min(int(size * _EDITED_SHARE), _MOST_EDITED)
     )
     if lacking is None or not saved.media <= shown.media:
-        return Finding.INCOMPLETE if likeness.is_same_post else Finding.ANOTHER_POST
+        return PageFinding.INCOMPLETE if likeness.is_same_post else PageFinding.ANOTHER_POST
     if not _is_identified(saved, size, likeness):
-        return Finding.ANOTHER_POST
-    return Finding.EDITED if lacking else Finding.READABLE
+        return PageFinding.ANOTHER_POST
+    return PageFinding.EDITED if lacking else PageFinding.READABLE
 
 
 def _is_identified(saved: Content, size: int, likeness: Likeness) -> bool:

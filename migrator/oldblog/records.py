@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from migrator.model import Comment
-from migrator.oldblog.findings import Finding, Sighting, Thread, Thumbnail
+from migrator.oldblog.sightings import PageFinding, Sighting, Thread, Thumbnail
 
 _LIFETIME = timedelta(days=1)
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -30,7 +30,7 @@ class Records:
     def sighting(self, number: int) -> Sighting | None:
         if (fields := self._read(f"{_POST}{number}")) is None:
             return None
-        fields["finding"] = Finding(fields["finding"])
+        fields["finding"] = PageFinding(fields["finding"])
         fields["thumbnail"] = fields["thumbnail"] and Thumbnail(**fields["thumbnail"])
         return Sighting(**fields)
 

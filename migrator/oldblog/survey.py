@@ -10,9 +10,9 @@ from migrator.oldblog.answers import Answers
 from migrator.oldblog.blog_client import BarredError, BlogClient
 from migrator.oldblog.comments import UnknownShapeError, read_thread
 from migrator.oldblog.failure_limit import FailureLimit
-from migrator.oldblog.findings import Finding
 from migrator.oldblog.posts import PostChecker
 from migrator.oldblog.records import Records
+from migrator.oldblog.sightings import PageFinding
 from migrator.web.client import WebClient
 from migrator.web.errors import FetchError
 from processors.notes import Note, NoteKind
@@ -95,7 +95,7 @@ def _due_posts(posts: list[Post], records: Records, chosen: set[int]) -> list[Po
         sighting, is_chosen = records.sighting(post.number), post.number in chosen
         is_stale = is_chosen and not records.has_fresh_sighting(post.number)
         if sighting is None or not (sighting.is_hidden or sighting.shows(post.digest)) or is_stale:
-            has_failed = sighting is not None and sighting.finding is Finding.NO_ANSWER
+            has_failed = sighting is not None and sighting.finding is PageFinding.NO_ANSWER
             due.append((not is_chosen, has_failed, post))
     return [post for *_, post in sorted(due, key=lambda entry: entry[:2])]
 
@@ -127,4 +127,6 @@ def _is_open(number: int, records: Records) -> bool:
     if number == GUESTBOOK_NUMBER:
         return True
     sighting = records.sighting(number)
-    return sighting is not None and (sighting.finding.is_readable or sighting.finding is Finding.INCOMPLETE)
+    return sighting is not None and (
+        sighting.finding.is_readable or sighting.finding is PageFinding.INCOMPLETE
+    )

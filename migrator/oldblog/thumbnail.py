@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from migrator.files.thumbs import original_of
 from migrator.oldblog.content import Content
-from migrator.oldblog.findings import Thumbnail
+from migrator.oldblog.sightings import Thumbnail
 from migrator.web.address import web_address
 from migrator.web.errors import FetchError
 

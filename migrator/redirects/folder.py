@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from migrator.disk import remove, write_text
 from migrator.model import PlannedPost
 from migrator.redirects.notice import moved_notice
-from migrator.redirects.old_addresses import OldAddress, old_addresses, old_list_addresses
 from migrator.redirects.old_lists import OldList
-from migrator.redirects.rules import apache_rules, nginx_map, redirection_csv
+from migrator.redirects.old_posts import OldAddress, old_addresses, old_list_addresses
+from migrator.redirects.rule_files import apache_rules, nginx_map, redirection_csv
 
 _FORMATS = {"redirection.csv": redirection_csv, "apache.htaccess": apache_rules, "nginx.conf": nginx_map}
 _ENTRY_PERMALINKS = "entry-permalinks"

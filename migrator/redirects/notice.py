@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 
 from migrator.model import PlannedPost
-from migrator.redirects.old_addresses import escaped, old_paths
+from migrator.redirects.old_posts import escaped, old_paths
 
 _NOTICE = """\
 <!-- tistory2wp: 스킨 편집 > html 편집에서 body 태그가 열리는 줄 바로 아래에 붙여 넣으세요. -->

@@ -14,8 +14,8 @@ from migrator.identity import KEY
 from migrator.model import PlannedPost
 from migrator.plan.slugs import encoded
 from migrator.plan.terms import Taxonomy
-from migrator.redirects.old_addresses import old_paths
 from migrator.redirects.old_lists import OldList
+from migrator.redirects.old_posts import old_paths
 from processors.blocks.markup import opening_comment
 
 PLUGIN = "tistory-redirects"

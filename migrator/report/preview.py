@@ -13,7 +13,6 @@ from migrator.model import GUESTBOOK_NUMBER, KOREAN_TIME, Comment, MediaFile
 from migrator.report.inert import inert
 from migrator.report.model import Commands, PostReport
 from migrator.report.rendering import static, write_page
-from processors.ports import FileAddress
 
 _STYLE_SHEETS = ("page.css", "post.css")
 _UPLOADED = re.compile(rf'"https?://[^"]*/{FOLDER}/[0-9a-f]/')
@@ -40,10 +39,6 @@ class Preview:
         for name in _STYLE_SHEETS:
             write_text(self._folder / name, static(name))
 
-    @staticmethod
-    def address_of(name: str) -> FileAddress:
-        return FileAddress(f"files/{name}")
-
     def add(
         self,
         post: PostReport,
@@ -56,7 +51,7 @@ class Preview:
         """`files` is keyed by address as `original` spells it. `result` may have them anywhere."""
         local: dict[str, str] = {}
         for address, file in files.items():
-            copy = self.address_of(file.name).url
+            copy = f"files/{file.name}"
             local[address] = local[copy] = copy
             if file.name not in self._file_names:
                 self._store(file, on_disk(file))

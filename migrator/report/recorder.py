@@ -12,7 +12,7 @@ from migrator.report.json_file import write_report_json
 from migrator.report.model import Commands, PostReport, RunReport
 from migrator.report.page import write_report_page
 from migrator.report.preview import Preview
-from migrator.report.rules import RuleTally
+from migrator.report.rule_tally import RuleTally
 from migrator.targets.target import Delivery
 from processors.notes import Note
 

@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from migrator.config.settings import Settings
+from migrator.copies.inventory import Inventory, Migrated
+from migrator.copies.receipts import Receipts
+from migrator.copies.which_blog import posts_of_blog
 from migrator.i18n import _
 from migrator.model import KOREAN_TIME
 from migrator.run.front_end import FrontEnd, Table, cancellable_progress
 from migrator.run.live_site import log_in
 from migrator.site.errors import RejectedError
-from migrator.site.inventory import Inventory, Migrated
-from migrator.site.receipts import Receipts
 from migrator.site.site import Site
-from migrator.site.which_blog import posts_of_blog
 from migrator.workspace import Workspace, open_workspace
 
 Change = tuple[str, Callable[[], object]]

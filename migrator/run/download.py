@@ -8,13 +8,13 @@ from pathlib import Path
 from migrator.backup.reading import Backup, open_backup
 from migrator.config.loading import require_online
 from migrator.config.settings import Settings
-from migrator.download.account import news_of, shortfalls_of
 from migrator.download.blog_name import blog_name
 from migrator.download.crawl import Crawl
 from migrator.download.destination import holds_posts, require_own_folder
 from migrator.download.listing import read_listing
 from migrator.download.post_download import PostDownload
 from migrator.download.saving import PostSaver
+from migrator.download.tally import news_of, shortfalls_of
 from migrator.download.visit_log import VisitLog
 from migrator.errors import RunStoppedError, UserError
 from migrator.files.remote import RemoteFiles

@@ -12,7 +12,7 @@ from migrator.i18n import _, note_text
 from migrator.inputs import open_inputs
 from migrator.model import PlannedPost
 from migrator.run.front_end import FrontEnd
-from migrator.run.stages import PLACEHOLDER_SITE, plan_run, select
+from migrator.run.stages import PLACEHOLDER_SITE, plan_run, selected_numbers
 from migrator.targets.wxr.wxr_target import WxrTarget
 from migrator.workspace import open_workspace
 from processors.document import Document, serialise
@@ -24,7 +24,7 @@ def explain(settings: Settings, selection: Selection, front: FrontEnd) -> bool:
     """Returns whether every post could be converted."""
     site, failed = settings.site or PLACEHOLDER_SITE, False
     with open_backup(settings.backup) as backup:
-        selected = select(backup, selection)
+        selected = selected_numbers(backup, selection)
         with (
             open_workspace(settings.out, verbose=front.verbose) as workspace,
             open_inputs(backup, settings, workspace, front.stopping) as inputs,

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple, Protocol
 
 from migrator.model import Login
-from migrator.web.pace import pause
+from migrator.web.pace import stop_if
 
 Advance = Callable[[int, int], None]
 """Takes how many are done, and of how many."""
@@ -40,6 +40,6 @@ def cancellable_progress(front: FrontEnd, label: str) -> Iterator[Advance]:
 
         def advance(done: int, total: int) -> None:
             show(done, total)
-            pause(0, front.stopping)
+            stop_if(front.stopping)
 
         yield advance

@@ -10,6 +10,8 @@ from migrator.backup.reading import open_backup
 from migrator.config.loading import require_site
 from migrator.config.selection import Selection
 from migrator.config.settings import Settings
+from migrator.copies.holdings import Holdings
+from migrator.copies.receipts import Receipts
 from migrator.i18n import _, note_text
 from migrator.identity import digest
 from migrator.inputs import Inputs, open_inputs
@@ -20,8 +22,6 @@ from migrator.run.front_end import FrontEnd
 from migrator.run.stages import plan_run
 from migrator.site.cautions import cautions_about
 from migrator.site.connect import connect, require_safe_address
-from migrator.site.holdings import Holdings
-from migrator.site.receipts import Receipts
 from migrator.site.rehearsal import rehearse
 from migrator.site.site import Site
 from migrator.targets.live.forecast import Forecast, forecast, not_yet_on_site

@@ -16,12 +16,12 @@ from migrator.model import GUESTBOOK_NUMBER, Status
 from migrator.plan.planning import Plan
 from migrator.report.model import Commands, RunReport
 from migrator.report.recorder import Recorder
-from migrator.report.rules import RuleTally
+from migrator.report.rule_tally import RuleTally
 from migrator.run import pictures
 from migrator.run.consent import require_consent_to_migrate
 from migrator.run.front_end import FrontEnd, cancellable_progress
-from migrator.run.old_addresses import public_addresses, tell_kept_addresses, write_redirects
-from migrator.run.stages import PLACEHOLDER_SITE, deliver_posts, departures, plan_run, select
+from migrator.run.redirecting import public_addresses, tell_kept_addresses, write_redirects
+from migrator.run.stages import PLACEHOLDER_SITE, deliver_posts, departures, plan_run, selected_numbers
 from migrator.targets.target import Target
 from migrator.targets.wxr.wxr_target import WxrTarget
 from migrator.wording import listed
@@ -55,7 +55,7 @@ def migrate(settings: Settings, request: Request, front: FrontEnd) -> RunReport:
 
     folder, selection = request.folder(settings), request.selection
     with open_backup(settings.backup) as backup:
-        selected = select(backup, selection)
+        selected = selected_numbers(backup, selection)
         address = _site_address(settings, request)
         with (
             open_workspace(settings.out, verbose=front.verbose) as workspace,

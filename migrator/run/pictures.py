@@ -13,8 +13,8 @@ from migrator.wording import size
 from processors.notes import Note, NoteKind
 
 if TYPE_CHECKING:
+    from migrator.copies.holdings import Holdings
     from migrator.files.space import Space
-    from migrator.site.holdings import Holdings
 
 SPACE_NEEDED = NoteKind(
     "SpaceNeeded", "The files hold {size}; allow about {disk} of disk on your host.", False

@@ -9,6 +9,10 @@ from migrator.backup.reading import open_backup
 from migrator.choices import Choices, is_excluded_on_site
 from migrator.config.selection import Selection
 from migrator.config.settings import Settings
+from migrator.copies.inventory import Inventory, Migrated
+from migrator.copies.known_terms import known_terms
+from migrator.copies.publication import Publication, choose
+from migrator.copies.status import set_status
 from migrator.i18n import _
 from migrator.inputs import stored_answers
 from migrator.model import KOREAN_TIME, Status, Visibility
@@ -16,10 +20,6 @@ from migrator.plan.terms import Taxonomy
 from migrator.run.changes import make_changes, open_migrated_posts, table_of_posts
 from migrator.run.consent import require_consent, warn_of_pings
 from migrator.run.front_end import FrontEnd
-from migrator.site.inventory import Inventory, Migrated
-from migrator.site.known_terms import known_terms
-from migrator.site.publication import Publication, choose
-from migrator.site.status import set_status
 from migrator.wording import listed
 from migrator.workspace import Workspace
 

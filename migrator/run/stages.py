@@ -1,4 +1,4 @@
-"""The way a post travels: selected, planned, converted, delivered. Data flows one way, a few posts at a time."""
+"""The way a post travels: selected, planned, converted, delivered. Few posts are held at a time."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ LEFT_THE_BACKUP = NoteKind(
 _BURST_SECONDS = 0.15
 
 
-def select(backup: Backup, selection: Selection) -> set[int]:
+def selected_numbers(backup: Backup, selection: Selection) -> set[int]:
     numbers = {post.number for post in backup.posts} | {entry.number for entry in backup.left_out}
     numbers.add(GUESTBOOK_NUMBER)
     if absent := selection.unmatched(numbers):

@@ -4,13 +4,13 @@ from functools import partial
 
 from migrator.config.selection import EVERY_POST, Selection
 from migrator.config.settings import Settings
+from migrator.copies.publication import require_on_site
+from migrator.copies.receipts import Receipts
+from migrator.copies.removal import Removal, plan_removal
 from migrator.i18n import _
 from migrator.run.changes import Change, make_changes, open_migrated_posts, table_of_posts
 from migrator.run.consent import require_consent
 from migrator.run.front_end import FrontEnd
-from migrator.site.publication import require_on_site
-from migrator.site.receipts import Receipts
-from migrator.site.removal import Removal, plan_removal
 from migrator.site.site import Site
 from migrator.wording import listed
 

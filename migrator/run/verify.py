@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from migrator.compare.verifier import Verdict, Verifier
 from migrator.config.selection import EVERY_POST, Selection
 from migrator.config.settings import Settings
+from migrator.copies.inventory import Inventory
 from migrator.i18n import _, note_text
 from migrator.inputs import Inputs
 from migrator.model import GUESTBOOK_NUMBER
@@ -14,8 +15,7 @@ from migrator.report.json_file import note_as_json
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.run.live_site import open_planned_site
 from migrator.run.old_address_check import check_old_addresses
-from migrator.run.stages import departures, select
-from migrator.site.inventory import Inventory
+from migrator.run.stages import departures, selected_numbers
 from migrator.targets.live.live_target import LiveTarget
 from migrator.targets.live.strays import listed_orphans
 from processors.notes import Note, NoteKind
@@ -73,7 +73,7 @@ def verify(
         ),
         ThreadPoolExecutor(settings.workers) as pool,
     ):
-        selected = select(inputs.backup, selection)
+        selected = selected_numbers(inputs.backup, selection)
         verdicts = _compare(target, inputs, plan, selected, pool, front)
         _tell_differences(verdicts, front)
 

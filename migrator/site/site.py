@@ -14,6 +14,7 @@ from migrator.site.account import Account
 from migrator.site.api import Page, SiteApi
 from migrator.site.connection import Connection
 from migrator.site.discovery import Permalinks
+from migrator.site.emoji_fallback import post_spellings, saving, term_spellings
 from migrator.site.errors import BlockedError, RejectedError, SiteError
 from migrator.site.findings import Finding
 from migrator.site.front_page import on_site
@@ -29,7 +30,6 @@ from migrator.site.resources import (
     SiteTerm,
 )
 from migrator.site.retry import retrying
-from migrator.site.saving import post_spellings, saving, term_spellings
 
 T = TypeVar("T")
 

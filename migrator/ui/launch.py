@@ -11,8 +11,8 @@ from platformdirs import user_cache_path
 
 from migrator.i18n import use_rewording
 from migrator.identity import digest
+from migrator.ui.assembly import create_ui
 from migrator.ui.rewording import reworded
-from migrator.ui.server import create_app
 from migrator.ui.state import AppState
 from migrator.web.local_server import listen
 
@@ -36,7 +36,7 @@ def run_app(config: Path, port: int, announce: Announce) -> None:
             except Timeout:
                 announce(address_file.read_text("ascii"), False)
                 return
-            server, origin = listen(create_app(state, token), port, threads=_THREADS)
+            server, origin = listen(create_ui(state, token), port, threads=_THREADS)
             address = f"{origin}/{token}/"
             address_file.write_text(address, "ascii")
         # In a thread, because some browsers keep their caller waiting until they close.

@@ -14,20 +14,23 @@ T = TypeVar("T")
 _STEP_SECONDS = 0.1  # Windows notices Ctrl-C only between waits
 
 
+def stop_if(cancelled: threading.Event) -> None:
+    if cancelled.is_set():
+        raise RunStoppedError(_("Stopped. Run the same command again to go on."))
+
+
 def pause(seconds: float, cancelled: threading.Event) -> None:
     end = time.monotonic() + seconds
-    while not cancelled.is_set():
-        if (left := end - time.monotonic()) <= 0:
-            return
+    while not cancelled.is_set() and (left := end - time.monotonic()) > 0:
         cancelled.wait(min(left, _STEP_SECONDS))
-    raise RunStoppedError(_("Stopped. Run the same command again to go on."))
+    stop_if(cancelled)
 
 
 def result_of(future: Future[T], cancelled: threading.Event, seconds: float = math.inf) -> T:
     """Raises TimeoutError after `seconds`."""
     end = time.monotonic() + seconds
     while not future.done() and (left := end - time.monotonic()) > 0:
-        pause(0, cancelled)
+        stop_if(cancelled)
         wait([future], min(left, _STEP_SECONDS))
     return future.result(0)
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from migrator.copies.inventory import Listed, Migrated
 from migrator.identity import Marker, fingerprint
 from migrator.model import PostType
 from migrator.plan.terms import Taxonomy
-from migrator.site.inventory import Listed, Migrated
 from migrator.site.resources import SiteMedia, SitePost
 
 WRITTEN = datetime(2020, 1, 1, tzinfo=UTC)

@@ -72,7 +72,7 @@ class MediaStruct(Struct):
         return SiteMedia.of(self.attachment_id, url, self.parent, self.metadata, names, is_private)
 
 
-class Cover(Struct):
+class FeaturedMedia(Struct):
     attachment_id: int
 
 
@@ -82,7 +82,7 @@ class PostId(Struct):
 
 class OtherStruct(Struct):
     post_content: str
-    post_thumbnail: Cover | tuple[()]
+    post_thumbnail: FeaturedMedia | tuple[()]
 
     def as_other_content(self) -> OtherContent:
         return OtherContent(
@@ -100,7 +100,7 @@ class PostStruct(Struct):
     post_content: str
     link: str
     terms: list[TermStruct]
-    post_thumbnail: Cover | tuple[()]
+    post_thumbnail: FeaturedMedia | tuple[()]
 
     def as_post(self) -> SitePost:
         return SitePost(

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from migrator.config.selection import Selection
 from migrator.convert import ConvertedPost
+from migrator.copies.holdings import Holdings
+from migrator.copies.inventory import Migrated
 from migrator.files.naming import hash_of
 from migrator.files.uploads import Uploads
 from migrator.model import MediaFile
-from migrator.site.holdings import Holdings
-from migrator.site.inventory import Migrated
 from migrator.site.resources import SiteMedia
 from migrator.site.site import Site
 from migrator.targets.live.additions import Additions

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from migrator.copies.inventory import Migrated
+from migrator.copies.status import reopen
 from migrator.model import Comment
+from migrator.site.emoji_fallback import comment_spellings, saving
 from migrator.site.errors import REFUSALS
-from migrator.site.inventory import Migrated
 from migrator.site.resources import CommentFields, SiteComment
-from migrator.site.saving import comment_spellings, saving
 from migrator.site.site import Site
-from migrator.site.status import reopen
 from processors.notes import Note, NoteKind
 
 COMMENT_REFUSED = NoteKind("CommentRefused", "The site refused a comment by {author} ({reason}).")

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from migrator.convert import ConvertedPost
+from migrator.copies.inventory import Migrated
 from migrator.i18n import _
 from migrator.identity import Marker, fingerprint
 from migrator.model import Status
 from migrator.plan.slugs import is_slug_of
 from migrator.site.batches import Batches
 from migrator.site.errors import REFUSALS
-from migrator.site.inventory import Migrated
 from migrator.site.resources import NewPost, PostFields
 from migrator.site.site import Site
 from migrator.targets.live.assessor import Assessor

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from migrator.copies.holdings import Holdings
 from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import would_run
 from migrator.i18n import _
@@ -10,7 +11,6 @@ from migrator.inputs import Inputs
 from migrator.model import PlannedPost, PostType
 from migrator.plan.terms import Taxonomy, needed_by
 from migrator.site.findings import TOO_FEW_RIGHTS, Finding, SiteNotReadyError
-from migrator.site.holdings import Holdings
 from migrator.site.site import Site
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from migrator.copies.inventory import Inventory, files_used_by
+from migrator.copies.mentions import Mentions
 from migrator.errors import RunStoppedError
 from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import hash_of
@@ -10,8 +12,6 @@ from migrator.i18n import _
 from migrator.model import MediaFile
 from migrator.site.connect import site_gave_out
 from migrator.site.errors import RejectedError, SiteError, is_firewall
-from migrator.site.inventory import Inventory, files_used_by
-from migrator.site.mentions import Mentions
 from migrator.site.resources import SiteMedia
 from migrator.site.site import Site
 from migrator.targets.live.once import Once

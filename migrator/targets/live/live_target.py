@@ -9,6 +9,9 @@ from typing import NamedTuple
 from migrator import log
 from migrator.config.selection import Selection
 from migrator.convert import ConvertedPost
+from migrator.copies.holdings import Holdings
+from migrator.copies.inventory import Inventory, Migrated
+from migrator.copies.receipts import Receipts
 from migrator.errors import UserError
 from migrator.files.uploads import Uploads
 from migrator.model import MediaFile, Outcome
@@ -16,9 +19,6 @@ from migrator.plan.existing import Existing
 from migrator.plan.planning import Plan
 from migrator.site.connect import site_gave_out
 from migrator.site.errors import REFUSALS, SiteError
-from migrator.site.holdings import Holdings
-from migrator.site.inventory import Inventory, Migrated
-from migrator.site.receipts import Receipts
 from migrator.site.site import Site
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.drafts import Drafts

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from migrator.convert import ConvertedPost
+from migrator.copies.inventory import Migrated
+from migrator.copies.status import EXPOSED, is_exposed
 from migrator.files.naming import upload_path
 from migrator.files.uploads import Uploads
 from migrator.model import MediaFile, Outcome, Status
-from migrator.site.inventory import Migrated
 from migrator.site.resources import SitePost
-from migrator.site.status import EXPOSED, is_exposed
 from migrator.targets.live import notes as told
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.decision import Step

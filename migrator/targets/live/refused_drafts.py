@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from contextlib import suppress
 
+from migrator.copies.inventory import Inventory, files_used_by
+from migrator.copies.removal import plan_removal
 from migrator.model import Status
 from migrator.site.errors import REFUSALS
-from migrator.site.inventory import Inventory, files_used_by
-from migrator.site.removal import plan_removal
 from migrator.site.site import Site
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from migrator.copies.known_terms import UNCATEGORISED_ID
 from migrator.plan.terms import Taxonomy, TermKey
-from migrator.site.known_terms import UNCATEGORISED_ID
 
 
 @dataclass(frozen=True)

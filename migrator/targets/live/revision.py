@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from migrator.convert import ConvertedPost
+from migrator.copies.inventory import Migrated
 from migrator.identity import Marker, digest
 from migrator.model import PostType, Status
-from migrator.site.inventory import Migrated
 from migrator.site.resources import PostFields
 from migrator.targets.live.retagging import Retagging
 from migrator.targets.marking import first_marker

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from migrator.convert import ConvertedPost
+from migrator.copies.inventory import Migrated
+from migrator.copies.receipts import Receipt
+from migrator.copies.status import is_exposed, set_status
 from migrator.files.naming import hash_of
 from migrator.model import MediaFile, Outcome, Status
 from migrator.site.errors import REFUSALS
-from migrator.site.inventory import Migrated
-from migrator.site.receipts import Receipt
 from migrator.site.resources import PostFields, SitePost
 from migrator.site.site import Site
-from migrator.site.status import is_exposed, set_status
 from migrator.targets.live import notes as told
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.comments import send_comments

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from migrator import log
+from migrator.copies.holdings import Holdings
+from migrator.copies.inventory import Inventory, Listed, files_used_by
 from migrator.identity import UNFINISHED
 from migrator.model import Status
 from migrator.site.errors import REFUSALS
-from migrator.site.holdings import Holdings
-from migrator.site.inventory import Inventory, Listed, files_used_by
 from migrator.site.resources import SiteComment, SiteMedia
 from migrator.site.site import Site
 from migrator.targets.live.library import Library

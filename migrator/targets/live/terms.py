@@ -4,13 +4,13 @@ import threading
 from collections.abc import Iterable, Mapping
 from functools import partial
 
+from migrator.copies.holdings import Holdings
+from migrator.copies.inventory import Migrated, claim_on
 from migrator.identity import details_of
 from migrator.model import Post
 from migrator.plan.terms import TermKey, assigned_to, needed_by
 from migrator.site.batches import Batches
 from migrator.site.errors import REFUSALS, SiteError
-from migrator.site.holdings import Holdings
-from migrator.site.inventory import Migrated, claim_on
 from migrator.site.resources import NewTerm
 from migrator.site.site import Site
 from migrator.targets.live.once import Once

@@ -19,8 +19,8 @@ from migrator.model import (
 )
 from migrator.plan.terms import plan_terms
 from migrator.redirects.folder import write_rule_files
-from migrator.redirects.old_addresses import old_paths
 from migrator.redirects.old_lists import old_lists
+from migrator.redirects.old_posts import old_paths
 from tests.support.browser import PHONE
 from tests.support.servers import apache, nginx
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from migrator.config.typed_addresses import tistory_name
+from migrator.copies.inventory import Migrated
 from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.identity import Marker
-from migrator.site.inventory import Migrated
 
 
 def posts_of_blog(

@@ -19,7 +19,7 @@ from migrator.ui.steps import STEPS, Standing
 from migrator.wording import listed, size
 
 
-def create_app(state: AppState, token: str) -> Flask:
+def create_ui(state: AppState, token: str) -> Flask:
     app = Flask(__name__)
     app.extensions[AppState.__name__] = state
     app.jinja_env.add_extension("jinja2.ext.i18n")

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from migrator.copies.inventory import Migrated
 from migrator.i18n import _
 from migrator.identity import Marker
 from migrator.model import PlannedPost, Status
 from migrator.site.errors import RejectedError
-from migrator.site.inventory import Migrated
 from migrator.site.resources import PostFields, SitePost
 from migrator.site.site import Site
 from processors.notes import NoteKind

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from migrator.redirects.old_addresses import OldAddress
+from migrator.redirects.old_posts import OldAddress
 
 _APACHE = """\
 # Leads old Tistory addresses to their posts. Written by tistory2wp.

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from migrator.site.inventory import Inventory, Listed, Migrated, claim_on, files_used_by
-from migrator.site.mentions import Mentions
+from migrator.copies.inventory import Inventory, Listed, Migrated, claim_on, files_used_by
+from migrator.copies.mentions import Mentions
 from migrator.site.resources import OtherContent, SiteMedia, SiteTerm
 
 

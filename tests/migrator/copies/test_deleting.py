@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from migrator.copies.inventory import Inventory
+from migrator.copies.removal import plan_removal
 from migrator.identity import UNFINISHED
 from migrator.plan.terms import Taxonomy
-from migrator.site.inventory import Inventory
-from migrator.site.removal import plan_removal
 from migrator.site.resources import SiteComment, SiteTerm
 from migrator.targets.live.strays import listed_orphans, placeholders, second_uploads, spare_drafts
 from tests.support.holdings import UPLOADS, copy_of, foreign, upload

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from migrator.config.selection import Selection
+from migrator.copies.inventory import Migrated
 from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.model import GUESTBOOK_NUMBER, Status, Visibility
 from migrator.oldblog.answers import Answers
-from migrator.site.inventory import Migrated
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator
 from itertools import islice
 
+from migrator.copies.receipts import Receipts
 from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.identity import Marker
 from migrator.model import PostType
 from migrator.site.api import STATUSES
 from migrator.site.errors import RejectedError
-from migrator.site.receipts import Receipts
 from migrator.site.resources import SitePost
 from migrator.site.site import Site
 

@@ -4,15 +4,15 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from migrator.copies.inventory import Inventory, Listed, Migrated
+from migrator.copies.known_terms import known_terms
+from migrator.copies.matching import copies_of_blog
+from migrator.copies.receipts import Receipts
 from migrator.identity import digest
 from migrator.model import Post, Status
 from migrator.plan.existing import Existing, Present
 from migrator.plan.slugs import is_slug_of
 from migrator.plan.terms import Term, TermKey
-from migrator.site.inventory import Inventory, Listed, Migrated
-from migrator.site.known_terms import known_terms
-from migrator.site.matching import copies_of_blog
-from migrator.site.receipts import Receipts
 from migrator.site.resources import SiteTerm
 from migrator.site.site import Site
 

@@ -4,14 +4,14 @@ from datetime import timedelta
 
 import pytest
 
+from migrator.copies.known_terms import known_terms
+from migrator.copies.matching import copies_of_blog
+from migrator.copies.which_blog import posts_of_blog
 from migrator.errors import UserError
 from migrator.identity import details_of
 from migrator.model import Post
 from migrator.plan.terms import Taxonomy, TermKey
-from migrator.site.known_terms import known_terms
-from migrator.site.matching import copies_of_blog
 from migrator.site.resources import SiteTerm
-from migrator.site.which_blog import posts_of_blog
 from tests.support.holdings import WRITTEN, copy_of
 
 LATER = WRITTEN + timedelta(days=9)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from migrator.model import Comment
 
 
-class Finding(StrEnum):
+class PageFinding(StrEnum):
     """The values are stored."""
 
     READABLE = "readable"
@@ -20,11 +20,11 @@ class Finding(StrEnum):
 
     @property
     def is_readable(self) -> bool:
-        return self in (Finding.READABLE, Finding.EDITED)
+        return self in (PageFinding.READABLE, PageFinding.EDITED)
 
     @property
     def is_closed(self) -> bool:
-        return self in (Finding.ERROR_PAGE, Finding.PASSWORD_FORM)
+        return self in (PageFinding.ERROR_PAGE, PageFinding.PASSWORD_FORM)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Thumbnail:
 class Sighting:
     """One post's page."""
 
-    finding: Finding
+    finding: PageFinding
     slug: str | None = None
     thumbnail: Thumbnail | None = None
     digest: str = ""
