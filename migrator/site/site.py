@@ -1,11 +1,13 @@
 """A WordPress site by either route: whole lists, retries, and creation that happens once."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from typing import TypeVar
 
+from migrator.config.settings import Route
 from migrator.files.naming import hash_of
 from migrator.identity import UNFINISHED, Marker
 from migrator.model import MediaFile, PostType
@@ -15,7 +17,7 @@ from migrator.site.api import Page, SiteApi
 from migrator.site.connection import Connection
 from migrator.site.discovery import Permalinks
 from migrator.site.emoji_fallback import post_spellings, saving, term_spellings
-from migrator.site.errors import BlockedError, RejectedError, SiteError
+from migrator.site.errors import REFUSALS, BlockedError, RejectedError, SiteError, TransientError
 from migrator.site.findings import Finding
 from migrator.site.front_page import on_site
 from migrator.site.resources import (
@@ -30,6 +32,7 @@ from migrator.site.resources import (
     SiteTerm,
 )
 from migrator.site.retry import retrying
+from migrator.text import as_html
 
 T = TypeVar("T")
 
@@ -124,9 +127,16 @@ class Site:
             if not file.title or error.status == _TOO_LARGE:
                 raise
             return self.upload(replace(file, title=""), parent_id)  # a firewall may mind only the title
-        if not hash_of(item.url):  # a plugin has renamed it
-            self.update_media(item.id, {"description": file.name})
+        self._label(item, file)
         return replace(item, hash=hash_of(file.name))
+
+    def _label(self, item: SiteMedia, file: MediaFile) -> None:
+        """Where a title or a plugin replaces the name with its hash, the description keeps that name."""
+        lacks_title = file.title and self.api.route is Route.XMLRPC  # whose uploads cannot carry one
+        fields: MediaFields = {"title": as_html(file.title)} if lacks_title else {}
+        if lacks_title or not hash_of(item.url):
+            with suppress(TransientError, *REFUSALS):  # the file is there, and must not be uploaded again
+                self.update_media(item.id, {**fields, "description": file.name})
 
     def update_media(self, media_id: int, fields: MediaFields) -> None:
         retrying(self.connection, partial(self.api.update_media, media_id, fields))
