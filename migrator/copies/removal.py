@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from migrator.copies.inventory import Inventory, Listed, Migrated, claim_on, files_used_by
+from migrator.copies.inventory import Inventory, Migrated, claim_on, files_used_by
 from migrator.copies.mentions import Mentions
 from migrator.site.resources import OtherContent, SiteMedia, SiteTerm
 
@@ -40,6 +40,8 @@ def plan_removal(
     parents = {copy.post.id for copy in copies}
     unused = [item for item in inventory.media if not in_use.name_file_of(item)]
     claims = {claim for copy in copies for claim in copy.marker.terms}
+    terms_in_use = {term_id for listed in remaining for term_id in listed.post.all_term_ids}
+    terms_in_use.update(*(each.term_ids for each in other_content))
     shown = files_used_by(copies)
     public = files_used_by([listed for listed in remaining if listed.is_public])
     attached = [item for item in inventory.media if item.parent_id in leaving and not item.is_private]
@@ -55,13 +57,12 @@ def plan_removal(
         files=[item for item in unused if sees_all and is_theirs(item)],
         files_to_hide=[it for it in unused if not sees_all and it.parent_id in parents and not it.is_private],
         shared_files=[it for it in attached if in_use.name_file_of(it) and not public.name_file_of(it)],
-        terms=_unused_terms(inventory.terms, claims, remaining) if sees_all else [],
+        terms=_unused_terms(inventory.terms, claims, terms_in_use) if sees_all else [],
         edited=[copy for copy in copies if copy.is_edited and not copy.is_trashed],
     )
 
 
-def _unused_terms(terms: Sequence[SiteTerm], claims: set[str], remaining: Sequence[Listed]) -> list[SiteTerm]:
-    in_use = {term_id for listed in remaining for term_id in listed.post.all_term_ids}
+def _unused_terms(terms: Sequence[SiteTerm], claims: set[str], in_use: set[int]) -> list[SiteTerm]:
     unused = [
         term for term in terms if claim_on(term.taxonomy, term.slug) in claims and term.id not in in_use
     ]

@@ -45,10 +45,11 @@ def gmt_date(text: str) -> datetime:
 
 
 class OtherContent(NamedTuple):
-    """A pattern, template, widget, logo or a plugin's kind of post. It may show a migrated file."""
+    """A pattern, template, widget, logo or a plugin's kind of post. It may use a migrated file or term."""
 
     content: str
     media_id: int
+    term_ids: frozenset[int] = frozenset()
 
 
 TYPES_READ_ELSEWHERE = ("post", "page", "attachment", "revision", "nav_menu_item")

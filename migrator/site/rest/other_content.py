@@ -1,4 +1,4 @@
-"""Where else than in posts and pages a site can show a file, as far as REST tells this user."""
+"""Where else than in posts and pages a site can use a file or term, as far as REST tells this user."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,6 +20,12 @@ class _Type(Struct):
 class _Entry(Struct):
     content: Raw | str = ""  # a global style has none, and a plugin's type may spell it in its own way
     featured_media: int = 0
+    categories: object = None
+    tags: object = None
+
+    def term_ids(self) -> frozenset[int]:
+        lists = (each for each in (self.categories, self.tags) if isinstance(each, list))
+        return frozenset(term_id for each in lists for term_id in each if isinstance(term_id, int))
 
 
 class _Widget(Struct):
@@ -49,6 +55,6 @@ def _entries(client: RestClient, route: str) -> Iterator[OtherContent]:
             rows, more = client.read_list(route, _Entry, page, status="any")
             for row in rows:
                 content = row.content if isinstance(row.content, str) else row.content.raw
-                yield OtherContent(content, row.featured_media)
+                yield OtherContent(content, row.featured_media, row.term_ids())
             if not more:
                 return

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from xmlrpc.client import Binary
 
 from wordpress_xmlrpc import AnonymousMethod
@@ -14,7 +14,7 @@ from migrator.model import GUESTBOOK_NUMBER, MediaFile, PostType
 from migrator.plan.terms import Taxonomy
 from migrator.site.account import OF_AN_EDITOR, Account, hours_of
 from migrator.site.api import STATUSES, Page
-from migrator.site.errors import REFUSALS, RejectedError, TransientError
+from migrator.site.errors import REFUSALS, RejectedError
 from migrator.site.resources import (
     TYPES_READ_ELSEWHERE,
     CommentFields,
@@ -28,12 +28,10 @@ from migrator.site.resources import (
     SitePost,
     SiteTerm,
 )
-from migrator.site.retry import retrying
 from migrator.site.shapes import require_confirmation
 from migrator.site.xmlrpc import xmlrpc_records as records
 from migrator.site.xmlrpc.xmlrpc_client import XmlRpcClient
 from migrator.site.xmlrpc.xmlrpc_records import CommentStruct, MediaStruct, Options, PostStruct
-from migrator.text import as_html
 
 MAX_UPLOAD_BYTES = 32 * 1024 * 1024  # a file is held in memory several times over, here and in PHP
 _PAGE = 50
@@ -93,7 +91,7 @@ class XmlRpcApi:
         for name in self._client.call(method, dict[str, object]).keys() - TYPES_READ_ELSEWHERE:
             query = {"post_type": name, "post_status": "any", "number": 10_000}
             with suppress(*REFUSALS):
-                found += self._client.call(posts.GetPosts(query, ["post"]), list[records.OtherStruct])
+                found += self._client.call(posts.GetPosts(query, _POST_FIELDS), list[records.OtherStruct])
         return [row.as_other_content() for row in found]
 
     def get_post(self, post_type: PostType, post_id: int) -> SitePost:
@@ -147,13 +145,7 @@ class XmlRpcApi:
         if file.source.size > MAX_UPLOAD_BYTES:
             raise RejectedError("XML-RPC: > 32 MB", 413, "413")
         values = {"name": file.name, "post_id": parent_id, **_content_of(file)}
-        item = self._client.call(media.UploadFile(values), MediaStruct).as_media()
-        if file.title:
-            # The description keeps the hash, by which a lost upload is found.
-            fields: MediaFields = {"title": as_html(file.title), "description": file.name}
-            with suppress(TransientError, *REFUSALS):  # or the caller would upload the file again
-                retrying(self._client.connection, partial(self.update_media, item.id, fields))
-        return item
+        return self._client.call(media.UploadFile(values), MediaStruct).as_media()
 
     def rehearse_upload(self, file: MediaFile) -> None:
         """A missing name is the one fault that WordPress finds before it writes the file."""

@@ -83,11 +83,11 @@ class PostId(Struct):
 class OtherStruct(Struct):
     post_content: str
     post_thumbnail: FeaturedMedia | tuple[()]
+    terms: list[TermStruct]
 
     def as_other_content(self) -> OtherContent:
-        return OtherContent(
-            self.post_content, self.post_thumbnail.attachment_id if self.post_thumbnail else 0
-        )
+        cover_id = self.post_thumbnail.attachment_id if self.post_thumbnail else 0
+        return OtherContent(self.post_content, cover_id, frozenset(term.term_id for term in self.terms))
 
 
 class PostStruct(Struct):

@@ -83,6 +83,19 @@ def test_undo_spares_what_the_rest_of_the_site_shows(live, route):
     assert [item["ID"] for item in live.everything()["media"]] == [item["ID"] for item in kept]
 
 
+@both_routes
+def test_undo_spares_a_term_that_a_plugins_kind_of_post_has(live, route):
+    live.migrate("rest")
+    live.wordpress.plugin("add_action('init', fn() => register_post_type('recipe', ['public' => true, 'show_in_rest' => true, 'taxonomies' => ['category', 'post_tag']]));")  # fmt: skip
+    live.wordpress.php("""
+        $id = wp_insert_post(['post_type' => 'recipe', 'post_title' => '김치']);
+        wp_set_object_terms($id, '요리', 'category');
+        wp_set_object_terms($id, 'R&D', 'post_tag');
+    """)
+    live.run("undo", "--to", route, "--yes")
+    assert sorted(term["name"] for term in live.everything()["terms"]) == ["R&amp;D", "요리"]
+
+
 def test_publishing_warns_of_a_link_that_tells_a_drafts_title(live):
     live.migrate("rest")
     assert "shows their title: 2 → 1" in live.run("publish", "--post", 2, code=2).stdout
