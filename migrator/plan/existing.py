@@ -31,6 +31,8 @@ class Existing:
     """The posts whose slug stays whatever their title becomes: readers know it, or the user chose it."""
     present: Mapping[int, Present] = field(default_factory=dict)
     """Those that have left the backup too. Import files tell nothing of the site, so they leave it empty."""
+    written: Collection[int] = ()
+    """The posts of the last import files."""
     terms: Sequence[Term] = ()
     known_private: Collection[int] = ()
     file_hashes: Collection[str | None] = ()

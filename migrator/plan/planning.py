@@ -68,8 +68,8 @@ def make_plan(
     selection: Selection,
 ) -> Plan:
     def choice_for(post: Post) -> StatusChoice:
-        """The user vouches for the posts that she names, and not for the drafts that those link to."""
-        stays_as_it_is = selection and post.number not in selection and post.number in existing.present
+        """Once a move has begun, the user vouches for the posts she names, not for those they link to."""
+        stays_as_it_is = selection and post.number not in selection and existing.present
         return StatusChoice.AUTO if stays_as_it_is else status_choice
 
     excluded = exclusion_notes(posts, choices, existing)

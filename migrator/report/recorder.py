@@ -60,10 +60,18 @@ class Recorder:
         self._add(entry)
 
     def not_delivered(
-        self, number: int, title: str, outcome: Outcome, note: Note, category: tuple[str, ...] = ()
+        self,
+        number: int,
+        title: str,
+        outcome: Outcome,
+        notes: tuple[Note, ...],
+        category: tuple[str, ...] = (),
+        status: str | None = None,
     ) -> None:
         has_preview = number in self._preview.numbers
-        entry = PostReport(number, title, outcome, notes=(note,), has_preview=has_preview, category=category)
+        entry = PostReport(
+            number, title, outcome, status, notes=notes, has_preview=has_preview, category=category
+        )
         if entry.has_preview:  # its neighbours lead to it
             self._preview.add_page(entry, panes={})
         self._add(entry)

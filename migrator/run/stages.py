@@ -25,6 +25,11 @@ LEFT_THE_BACKUP = NoteKind(
     "These posts are on the site but not in this backup: {numbers}. They stay, and so do their redirects. "
     "If you deleted one on Tistory, delete it on WordPress too.",
 )
+LEFT_THE_IMPORT_FILES = NoteKind(
+    "LeftTheBackup",
+    "These posts were in the last import files but are not in this backup: {numbers}. If you imported one "
+    "and have deleted it on Tistory, delete it on WordPress too.",
+)
 _BURST_SECONDS = 0.15
 
 
@@ -53,8 +58,9 @@ def plan_run(inputs: Inputs, target: Target, site: str, selection: Selection = E
 
 def departures(inputs: Inputs, plan: Plan) -> list[Note]:
     in_backup = {post.number for post in inputs.backup.posts} | {it.number for it in inputs.backup.left_out}
-    numbers = sorted(plan.departed.keys() - in_backup - {GUESTBOOK_NUMBER})
-    return [LEFT_THE_BACKUP(numbers=listed(numbers))] if numbers else []
+    known = {LEFT_THE_BACKUP: plan.departed, LEFT_THE_IMPORT_FILES: plan.existing.written}
+    absent = {kind: sorted(set(numbers) - in_backup - {GUESTBOOK_NUMBER}) for kind, numbers in known.items()}
+    return [kind(numbers=listed(numbers)) for kind, numbers in absent.items() if numbers]
 
 
 def deliver_posts(
@@ -70,13 +76,13 @@ def deliver_posts(
     for entry in inputs.backup.left_out:
         if entry.number in selected:
             outcome = Outcome.FAILED if entry.is_damaged else Outcome.SKIPPED
-            recorder.not_delivered(entry.number, entry.title, outcome, entry.note)
+            recorder.not_delivered(entry.number, entry.title, outcome, (entry.note,))
     for post, note in plan.excluded.items():
         if post.number in selected:
-            recorder.not_delivered(post.number, post.title, Outcome.SKIPPED, note, post.category)
+            recorder.not_delivered(post.number, post.title, Outcome.SKIPPED, (note,), post.category)
     posts = plan.only(selected)
     total = len(recorder.posts) + len(posts)
-    converted = _convert_each(inputs.converter(plan.addresses), posts, recorder)
+    converted = _convert_each(inputs.converter(plan.addresses), posts, target, recorder, dry_run=dry_run)
     if not inputs.settings.is_live:  # there the site is what takes the time, and must not be kept waiting
         converted = _in_bursts(converted)
     if gaps := find_gaps(plan, selected):
@@ -88,14 +94,16 @@ def deliver_posts(
 
 
 def _convert_each(
-    converter: Converter, posts: Sequence[PlannedPost], recorder: Recorder
+    converter: Converter, posts: Sequence[PlannedPost], target: Target, recorder: Recorder, *, dry_run: bool
 ) -> Iterator[ConvertedPost]:
     for planned in posts:
         try:
             yield converter.convert(planned)
         except PostError as error:
-            post = planned.post
-            recorder.not_delivered(post.number, post.title, Outcome.FAILED, error.note, post.category)
+            post, (status, notes) = planned.post, target.without_conversion(planned, dry_run=dry_run)
+            recorder.not_delivered(
+                post.number, post.title, Outcome.FAILED, (error.note, *notes), post.category, status
+            )
 
 
 def _in_bursts(posts: Iterator[ConvertedPost]) -> Iterator[ConvertedPost]:

@@ -3,10 +3,10 @@
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from migrator.convert import ConvertedPost
-from migrator.model import MediaFile, Outcome
+from migrator.model import MediaFile, Outcome, PlannedPost
 from migrator.plan.existing import Existing
 from migrator.plan.planning import Plan
 from processors.notes import Note
@@ -27,6 +27,13 @@ class Delivery:
     """In a dry run against a live site."""
 
 
+class Standing(NamedTuple):
+    """What became of the copy that an earlier run delivered, if this run touched it or should have."""
+
+    status: str | None = None
+    notes: tuple[Note, ...] = ()
+
+
 class Target(Protocol):
     def existing(self) -> Existing:
         """What the plan has to fit in with. Changes nothing."""
@@ -36,6 +43,9 @@ class Target(Protocol):
 
     def foresee(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         """The same for a dry run, which changes nothing."""
+
+    def without_conversion(self, planned: PlannedPost, *, dry_run: bool) -> Standing:
+        """Does what privacy asks for a post that could not be converted."""
 
     def saved_path(self, file: MediaFile) -> Path | None:
         """Where this target has put a copy of the file on this computer, if it has."""

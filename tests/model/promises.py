@@ -23,6 +23,7 @@ class Promises:
 
     def allow_what_a_run_may_publish(self, *, online, status, posts=()):
         """With the limit that docs/old-blog.md states: where text is proven, pictures are only counted."""
+        has_begun = any(map(self.world.copies, NUMBERS))
         for number, version in self.world.blog.backed_up.items():
             self._counted |= version.picture_tokens if online else set()
             copy = self.world.copy(number)
@@ -30,7 +31,7 @@ class Promises:
                 tokens_in(f"{copy.title_html} {copy.content}") if copy and copy.status == "publish" else ()
             )
             has_new_text = not {version.title, *version.text_tokens}.issubset(public)
-            if status == "publish" and (not posts or number in posts or not copy):
+            if status == "publish" and (not posts or number in posts or not has_begun):
                 self.allowed |= version.tokens
             elif has_new_text and version.text_tokens <= self.allowed:
                 self.allowed |= version.picture_tokens & self._counted

@@ -41,6 +41,7 @@ runs = st.fixed_dictionaries(
         "status": one_of(["auto"] * 6 + ["draft", "private", "publish"]),
         "force": one_of([False, False, False, True]),
         "posts": one_of([(), (), (), (1,), (2, 3)]),
+        "excluded": one_of([(), (), (), (), (1,), (2,)]),
     }
 )
 

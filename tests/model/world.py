@@ -55,12 +55,13 @@ class World:
     def line(self, **trouble):
         return Line(MemoryApi(self.db, self.route), **trouble)
 
-    def migrate(self, line, *, online=True, status="auto", posts=(), **choices):
+    def migrate(self, line, *, online=True, status="auto", posts=(), excluded=(), **choices):
         """The report, or None if the run ended early."""
         self._serve_pages()
         line.after_a_write = lambda: self.visible_during_runs.update(self.visible())
-        settings = self._settings(offline=not online, status=StatusChoice(status))
         selection = Selection.parse([str(number) for number in posts])
+        left_out = Selection.parse([str(number) for number in excluded if number in self.blog.backed_up])
+        settings = self._settings(offline=not online, status=StatusChoice(status), exclude_posts=left_out)
         may_stop = (Killed, UserError, SiteError) if line.mishap or line.is_cached else ()
         with mock.patch.object(live_site, "connect", line.connect), suppress(*may_stop):
             return migrate(settings, Request(None, selection, refresh=online, **choices), QuietFrontEnd())

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from migrator.convert import ConvertedPost
 from migrator.copies.holdings import Holdings
 from migrator.copies.inventory import Inventory, Migrated
 from migrator.copies.receipts import Receipts
+from migrator.copies.status import EXPOSED, is_exposed, set_status
 from migrator.errors import UserError
 from migrator.files.uploads import Uploads
-from migrator.model import MediaFile, Outcome
+from migrator.model import MediaFile, Outcome, PlannedPost, Status
 from migrator.plan.existing import Existing
 from migrator.plan.planning import Plan
 from migrator.site.connect import site_gave_out
@@ -23,13 +25,13 @@ from migrator.site.site import Site
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.drafts import Drafts
 from migrator.targets.live.library import Library
-from migrator.targets.live.notes import POST_REFUSED, SENDING_FAILED
+from migrator.targets.live.notes import MADE_PRIVATE, POST_REFUSED, SENDING_FAILED
 from migrator.targets.live.outcomes import delivery_of, foreseen
 from migrator.targets.live.refused_drafts import remove_refused_drafts
 from migrator.targets.live.sender import Sender, Sent
 from migrator.targets.live.strays import remove_strays
 from migrator.targets.live.terms import Terms
-from migrator.targets.target import Delivery
+from migrator.targets.target import Delivery, Standing
 from processors.notes import Note
 
 _POSTS_AHEAD_PER_WORKER = 4  # converted, bookmarks and all, while the workers upload
@@ -95,6 +97,16 @@ class LiveTarget:
         return (
             foreseen(assessor, post, self.holdings.copies.get(post.planned.post.number)) for post in posts
         )
+
+    def without_conversion(self, planned: PlannedPost, *, dry_run: bool) -> Standing:
+        copy = self.holdings.copies.get(planned.post.number)
+        if not (copy and is_exposed(planned, copy)):
+            return Standing()
+        if not dry_run:
+            with suppress(SiteError):
+                set_status(self.site, copy, Status.PRIVATE, known_private=True)
+                return Standing(Status.PRIVATE, (MADE_PRIVATE(),))
+        return Standing(notes=(EXPOSED(),))
 
     def assessor(self, plan: Plan) -> Assessor:
         site, holdings = self.site, self.holdings

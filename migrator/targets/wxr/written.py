@@ -26,6 +26,7 @@ class Written:
         self._key = site, blog
         query = "SELECT * FROM written_slugs WHERE site = ? AND blog = ?"
         self._rows = {row["number"]: row for row in db.execute(query, self._key)}
+        self.numbers = frozenset(self._rows)
 
     def as_existing(self) -> Existing:
         return Existing(

@@ -11,13 +11,13 @@ from migrator.files.accepted import is_usually_accepted
 from migrator.files.naming import upload_path
 from migrator.files.uploads import Uploads
 from migrator.inputs import Inputs
-from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, PostType
+from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, PlannedPost, PostType
 from migrator.plan.existing import Existing
 from migrator.plan.planning import Plan
 from migrator.plan.slugs import encoded, from_old_address
 from migrator.plan.terms import TermKey, needed_by
 from migrator.targets.marking import first_marker
-from migrator.targets.target import Delivery
+from migrator.targets.target import Delivery, Standing
 from migrator.targets.wxr import elements
 from migrator.targets.wxr.parts import Parts, writing_parts
 from migrator.targets.wxr.written import Written
@@ -57,7 +57,7 @@ class WxrTarget:
 
     def existing(self) -> Existing:
         """Single posts join those that the last full run wrote, so they link by that run's slugs."""
-        return Existing() if self._whole else self._written.as_existing()
+        return Existing(written=self._written.numbers) if self._whole else self._written.as_existing()
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         opening = elements.opening(plan.blog, plan.site, self._author)
@@ -75,6 +75,9 @@ class WxrTarget:
 
     def foresee(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         return (Delivery(post, Outcome.PLANNED, post.planned.status, post.planned.slug) for post in posts)
+
+    def without_conversion(self, planned: PlannedPost, *, dry_run: bool) -> Standing:
+        return Standing()
 
     def saved_path(self, file: MediaFile) -> Path | None:
         return self._uploads.saved_path(file)

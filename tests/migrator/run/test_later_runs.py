@@ -12,6 +12,7 @@ import pytest
 import requests
 
 from migrator import store
+from migrator.plan.terms import Taxonomy
 from migrator.run import live_site
 from migrator.site.errors import BlockedError
 from migrator.targets.live.sender import Sender
@@ -20,7 +21,7 @@ from tests.support.backups import Entry, figure, members, picture, write_backup,
 from tests.support.cli import run_cli
 from tests.support.live import both_routes, writes
 from tests.support.memory_site import URL, Database, MemoryApi
-from tests.support.old_blog import comment
+from tests.support.old_blog import ERROR_PAGE, comment
 from tests.support.old_blog_runs import move
 from tests.support.proxy import Fault, Reply
 from tests.support.runs import items, notes, outcomes, report
@@ -103,14 +104,45 @@ def test_other_settings_convert_a_public_post_anew_but_hide_no_new_text(site):
     assert "비밀" not in site.first.content
 
 
-def test_vouching_for_one_post_tells_no_title_of_a_draft(site, old_blog, asking):
+@pytest.mark.parametrize("is_on_site", [True, False], ids=["a draft", "new in this backup"])
+def test_vouching_for_one_post_tells_no_title_of_another(site, old_blog, asking, is_on_site):
+    diary = Entry(2, title="diary")
     old_blog.show(PUBLIC)
     old_blog.serve("/2", "<title>점검 중</title>")
-    site.migrate([PUBLIC, draft := Entry(2, title="diary")], *asking)
+    site.migrate([PUBLIC, diary] if is_on_site else [PUBLIC], *asking)
     site.migrate(
-        [replace(PUBLIC, body=f'{WALK}<p><a href="/2">덧붙임</a></p>'), draft], *VOUCHED, "--post", 1
+        [replace(PUBLIC, body=f'{WALK}<p><a href="/2">덧붙임</a></p>'), diary], *VOUCHED, "--post", 1
     )
     assert "덧붙임" in site.first.content and "diary" not in site.first.content
+
+
+def test_a_post_that_the_old_blog_hides_goes_private_even_if_it_cannot_be_converted(site, old_blog, asking):
+    site.migrate([PUBLIC, witness := Entry(2, WALK, "other")], *VOUCHED)
+    old_blog.show(witness)
+    old_blog.serve("/1", ERROR_PAGE, 404)
+    entries = [replace(PUBLIC, body="<div>" * 600), witness]
+
+    site.migrate(entries, *asking, "--dry-run", code=1)
+    assert site.first.status == "publish" and notes(1).keys() == {"PostTooDeep", "PrivatePostIsPublic"}
+    site.migrate(entries, *asking, code=1)
+    assert site.first.status == "private" and notes(1).keys() == {"PostTooDeep", "MadePrivate"}
+    assert "?name=walk" not in Path("out/redirects/redirection.csv").read_text("utf-8")
+
+
+def test_a_late_change_of_status_does_not_bring_back_a_tag_for_good(site):
+    site.migrate([replace(PUBLIC, tags="#산책 #비밀")], *VOUCHED)
+    newer = replace(PUBLIC, tags="#산책")
+    site.line = Line(site.api, "after the run", ("update_post", 0))
+    site.migrate([newer], *OFFLINE, "--status", "private")
+    site.line = Line(site.api)
+    site.migrate([newer], *OFFLINE, "--status", "private")
+    assert [site.db.terms[it].name for it in site.first.term_ids[Taxonomy.TAG]] == ["산책"]
+
+
+def test_import_files_name_a_post_that_the_last_ones_had_and_the_backup_lacks(cli):
+    for entries in ([PUBLIC, Entry(2), Entry(3)], [PUBLIC, Entry(3)]):
+        run = cli("migrate", write_backup(*entries), *OFFLINE, "--site", URL)
+    assert "in the last import files but are not in this backup: 2." in " ".join(run.output.split())
 
 
 def test_a_category_renamed_by_a_rule_and_then_on_the_site_is_used_again(site):
