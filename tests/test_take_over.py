@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from lxml import etree
 
 from tests.support.backups import picture, write_zip
 from tests.support.runs import items, notes, outcomes, report
@@ -88,6 +89,17 @@ def test_a_second_import_knows_a_title_as_the_first_release_spelled_it(cli, live
     assert states(live) == before
     cli("migrate", "--offline", "--out", "new")
     assert items("new")[2].findtext("title").endswith(title)
+
+
+def test_a_second_import_knows_a_file_by_the_title_that_the_first_release_gave_it(cli):
+    take_over("wxr")
+    assert cli("migrate", "--offline", "--media-url", "https://files.example").code == 0
+    files = etree.parse(next(Path("out/wxr").iterdir())).findall(".//item[{*}attachment_url]")
+    expected = [
+        f"{item.findtext('{*}attachment_url').rpartition('/')[2]} ({item.findtext('{*}post_parent')})"
+        for item in files
+    ]
+    assert files and [item.findtext("title") for item in files] == expected
 
 
 def test_the_stored_answers_and_the_report_carry_over(cli):

@@ -7,7 +7,7 @@ from functools import cache
 from lxml import etree
 
 from migrator.convert import ConvertedPost
-from migrator.model import KOREAN_TIME, Comment, MediaFile, Post
+from migrator.model import KOREAN_TIME, Comment, MediaFile
 from migrator.plan.slugs import encoded
 from migrator.plan.terms import Taxonomy, TermKey, assigned_to
 from migrator.text import as_html, with_emoji_as_references
@@ -88,13 +88,11 @@ def post_item(
 
 
 def attachment_item(
-    file: MediaFile, *, item_id: int, url: str, parent: Post, parent_id: int, author: str, date: datetime
+    file: MediaFile, *, item_id: int, title_html: str, url: str, parent_id: int, author: str, date: datetime
 ) -> bytes:
-    """The importer skips an item whose title and date it has, and then leaves its address unreplaced."""
     channel = _channel()
-    title = f"{_findable(as_html(file.title or file.name))} #{parent.number}"
-    fields = {"title": title, "wp:post_name": file.name.rpartition(".")[0], "wp:comment_status": "closed"}
-    fields |= {"wp:status": "inherit", "wp:post_type": "attachment"}
+    fields = {"title": _findable(title_html), "wp:post_name": file.name.rpartition(".")[0]}
+    fields |= {"wp:comment_status": "closed", "wp:status": "inherit", "wp:post_type": "attachment"}
     links = {"wp:post_parent": parent_id, "wp:attachment_url": url, "content:encoded": ""}
     _add(channel, "item", {**_common(item_id, date, author), **fields, **links})
     return _children(channel)

@@ -5,9 +5,10 @@ import sqlite3
 
 from migrator.convert import ConvertedPost
 from migrator.identity import digest
-from migrator.model import PlannedPost, Status
+from migrator.model import MediaFile, PlannedPost, Status
 from migrator.plan.existing import Existing
 from migrator.plan.planning import Plan
+from migrator.text import as_html
 from processors.notes import Note, NoteKind
 
 MAY_BE_IMPORTED_TWICE = NoteKind(
@@ -39,6 +40,12 @@ class Written:
         if not self._has_early_title(post.planned.post.number):
             return post.title_html
         return _ONCE_REFERENCED.sub(lambda found: f"&#{ord(found[0]):03};", post.title_html)
+
+    def file_title_html(self, file: MediaFile, number: int) -> str:
+        """It knows a file by title and date too. The number keeps two posts' files of one name apart."""
+        if self._has_early_title(number):
+            return f"{file.name} ({number})"
+        return f"{as_html(file.title or file.name)} #{number}"
 
     def notes(self, planned: PlannedPost) -> list[Note]:
         row = self._rows.get(planned.post.number)

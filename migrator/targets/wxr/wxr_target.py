@@ -131,9 +131,9 @@ class WxrTarget:
         # A single post replaces one whose files the importer has. Under a new date it takes them again.
         date = source.date if self._whole else datetime.now(UTC)
         for item_id, file in new_files.items():  # after their post, so that they are never unattached
-            url = self._address_of(file.name).url
+            url, title = self._address_of(file.name).url, self._written.file_title_html(file, source.number)
             yield elements.attachment_item(
-                file, item_id=item_id, url=url, parent=source, parent_id=post_id, author=author, date=date
+                file, item_id=item_id, title_html=title, url=url, parent_id=post_id, author=author, date=date
             )
 
 
