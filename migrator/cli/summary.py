@@ -39,7 +39,9 @@ def show_result(report: RunReport, *, verbose: bool) -> None:
     message = _("Posts: {outcomes}. Files: {files} ({size}).")
     say(
         message.format(
-            outcomes=outcomes_text(report.totals) or 0, files=report.files, size=size(report.file_bytes)
+            outcomes=outcomes_text(report.totals.outcomes) or 0,
+            files=report.files,
+            size=size(report.file_bytes),
         )
     )
     for note in report.notes:

@@ -1,11 +1,11 @@
 """The words for a run's results, which the terminal and the pages share."""
 
 import re
+from collections.abc import Mapping
 from urllib.parse import unquote
 
 from migrator.i18n import N_, _, note_text
 from migrator.model import Outcome
-from migrator.report.model import Totals
 from processors.characters import printable
 from processors.notes import Note
 
@@ -55,9 +55,10 @@ def forecast_label(outcome: Outcome) -> str:
     return _(_FORECASTS[outcome]) if outcome in _FORECASTS else label(outcome)
 
 
-def outcomes_text(totals: Totals) -> str:
-    counts = totals.outcomes
-    return ", ".join(_(text).format(count=counts[each]) for each, text in _COUNTED.items() if counts[each])
+def outcomes_text(counts: Mapping[Outcome, int]) -> str:
+    return ", ".join(
+        _(text).format(count=counts[each]) for each, text in _COUNTED.items() if counts.get(each)
+    )
 
 
 def note_pieces(note: Note) -> list[tuple[str, str | None]]:

@@ -78,6 +78,11 @@ def look_at_site(settings: Settings, front: FrontEnd) -> SiteCheck:
         return SiteCheck(url, refusal=refusal)
 
 
+def kinds_of_finding(error: Exception) -> set[str]:
+    """What the site or the login had against a run, named as in `check`'s JSON. Empty for any other error."""
+    return {each.note.kind.name for each in error.findings} if isinstance(error, SiteNotReadyError) else set()
+
+
 @contextmanager
 def _open_site(settings: Settings, front: FrontEnd) -> Iterator[tuple[Site, Forecast | None]]:
     if settings.backup:

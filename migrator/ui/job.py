@@ -14,6 +14,7 @@ from migrator.config.settings import Settings
 from migrator.errors import RunStoppedError, UserError, disk_trouble
 from migrator.i18n import _
 from migrator.model import Login
+from migrator.run.check import kinds_of_finding
 from migrator.run.front_end import Advance, Table
 from migrator.ui.progress import Progress
 
@@ -67,11 +68,15 @@ class Job:
         self.news: list[News] = []
         self.result: object = None
         self.problem = ""
-        self.has_logged_in = False
+        self.site_findings: set[str] = set()
         self.is_stopped_by_user = False
         self.thread = threading.Thread(target=self._run, daemon=True)
         self._login = login
         self._lock = threading.Lock()
+
+    @property
+    def had_wrong_password(self) -> bool:
+        return "WrongPassword" in self.site_findings
 
     def answer(self, key: str, reply: Login | bool) -> bool:
         """Says whether that question was still open."""
@@ -113,7 +118,7 @@ class Job:
         reply = self._login or self._ask(Question(None))
         if not isinstance(reply, Login):
             raise RunStoppedError
-        self._login, self.has_logged_in = reply, True
+        self._login = reply
         return reply
 
     def _ask(self, question: Question) -> Login | bool:
@@ -127,7 +132,7 @@ class Job:
         try:
             self.result = self.task.run(self.settings, self)
         except UserError as error:
-            self.problem = str(error)
+            self.problem, self.site_findings = str(error), kinds_of_finding(error)
         except OSError as error:
             self.problem = disk_trouble(error)
         except Exception as error:

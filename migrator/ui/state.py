@@ -41,6 +41,8 @@ class AppState:
     def start(self, task: Task) -> None:
         """Does nothing while another runs, as after a double click."""
         with self._lock:
+            if self.job and self.job.had_wrong_password:  # security plugins lock out whoever keeps trying one
+                self._logins = {}
             if not self.running_job:
                 self.job = Job(task, self.settings(), self.login)
                 self.job.thread.start()
@@ -54,9 +56,6 @@ class AppState:
     def remember(self, site: str | None, login: Login) -> None:
         self._logins = {(site, login.user): login}
         self.save(user=login.user)
-
-    def forget_login(self) -> None:
-        self._logins = {}
 
 
 def app_state() -> AppState:

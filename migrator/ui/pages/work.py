@@ -28,7 +28,7 @@ def show() -> str | Response:
 
 @page.get("/status")
 def status() -> dict[str, object]:
-    """The page loads itself again when `scene` is no longer its own."""
+    """`scene` names what there is to show, a question or the progress. A page with another one reloads."""
     if not (job := app_state().running_job):
         return {"scene": None}
     return {"scene": (job.question or job).key, **_status(job)}
@@ -66,8 +66,6 @@ def retry() -> Response:
         or settings_key(app_state().settings()) != settings_key(job.settings)
     ):
         return go_to("resume")
-    if "forget_password" in request.form:
-        app_state().forget_login()
     return begin(job.task)
 
 

@@ -72,9 +72,8 @@ def test_a_mistyped_address_and_a_wrong_password_are_mended_in_place(live, web):
         tab.press("Find my site", site=live.url).press(
             "Check the connection", user="admin", password="x" * 24
         )
-        assert (
-            "password is wrong" in tab.text and "Open the approval page" in tab.text and "to" not in saved()
-        )
+        assert tab.text.count("password is wrong") == 1 and "REST" not in tab.text
+        assert "Open the approval page" in tab.text and "to" not in saved()
         tab.press("Check the connection", password="admin")
         assert tab.heading == "Your site is ready" and saved()["to"] == "xmlrpc"
 
@@ -88,6 +87,22 @@ def test_a_wrong_password_after_a_restart_can_be_replaced(live):
         )
         tab.press("Try another password").press("Log in and go on", password=live.wordpress.password)
         assert "Are these the numbers that you expect?" in tab.text
+
+
+def test_a_wrong_password_is_not_sent_again_by_another_button(live):
+    configure(backup=str(live.backup), offline=True, site=live.url, user="admin", to="rest")
+    with app_tab() as tab:
+        tab.press("Make the preview").press("Log in and go on", password="x" * 24)
+        assert tab.open("finish").press("Check the site").heading == "Enter your password"
+
+
+def test_plain_permalinks_are_pointed_out(live):
+    live.wordpress.php("$GLOBALS['wp_rewrite']->set_permalink_structure('');")
+    configure(backup=str(live.backup), offline=True)
+    with app_tab() as tab:
+        tab.press("Find my site", site=live.url)
+        tab.press("Check the connection", user="admin", password=live.wordpress.password)
+        assert tab.heading == "Your site is ready" and "Permalinks are plain" in tab.text
 
 
 def test_plain_http_gets_no_password_unless_she_says_so():
@@ -196,7 +211,9 @@ def test_one_post_is_found_edited_then_overwritten_then_undone(live):
         assert "Some things need a look" in tab.press("Check the site").text and "Post 1 (" in tab.text
 
         assert "number of one post" in tab.press("Move this post again", post="1-3").text
-        tab.press("Move this post again", post="1").press("Yes, move it")
+        assert "no post 99" in tab.press("Move this post again", post="99").text
+        assert "Try again" in tab.text and "password" not in tab.text
+        tab.follow("Back").press("Move this post again", post="1").press("Yes, move it")
         assert '"Move one post again" in step 5 can overwrite it' in tab.text
         tab.follow("Back").press("Move this post again", post="#1", force="on").press("Yes, move it")
         assert "첫 문단" in live.post(1)["post_content"]
