@@ -12,7 +12,7 @@ from migrator.backup.post_file import PAGE_CATEGORIES, category_path
 from migrator.download.body_source import body_of
 from migrator.model import KOREAN_TIME, Post, PostType
 from migrator.oldblog.content import Content
-from migrator.text import plain_line
+from migrator.text import from_html, plain_line
 from migrator.web.html import WebPage, decoded_text
 
 
@@ -33,7 +33,12 @@ class LivePost:
 
 
 def _filing(post: Post) -> object:
-    return post.title, post.category, set(post.tags)
+    """A page or a backup may escape a name once or twice more than the other does."""
+    title, category, tags = (
+        [from_html(html.unescape(name)) for name in names]
+        for names in ([post.title], post.category, post.tags)
+    )
+    return title, category, set(tags)
 
 
 def number_on(page: WebPage) -> int | None:

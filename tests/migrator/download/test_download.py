@@ -118,6 +118,12 @@ def test_a_picture_drawn_otherwise_is_no_change_but_a_later_edit_is(blog):
     assert posts_in("got").keys() == {1}
 
 
+def test_a_name_that_is_only_escaped_otherwise_is_no_change(blog):
+    escaped = replace(PHOTO, title="바다 &amp; &quot;섬&quot; &lt;1&gt;")
+    download(blog, write_backup(ENTRIES[0], escaped))
+    assert posts_in("got").keys() == {5}
+
+
 def test_the_newer_copy_wins_with_its_own_files(blog):
     old = write_backup(
         replace(PHOTO, body="<p>옛 글</p>", files={"img/img.png": picture(2), "img/b.png": picture(3)})
