@@ -6,9 +6,10 @@ Anywhere else WordPress makes a dash of `--rm` and curls the quotes of `print("a
 import re
 
 from processors.document import Document
-from processors.dom.query import raw_text
+from processors.dom.query import Element, raw_text, role_of
 from processors.dom.tree import make
 from processors.flow.prose import TEXT_BLOCKS, is_in_bookmark, pieces_outside_code
+from processors.marks import Role
 
 _STRING = r"""(?:"[^"]{0,200}"|'[^']{0,200}')"""
 _NAME = r"\b[A-Za-z_][\w.-]{0,60}"
@@ -24,6 +25,10 @@ _QUICK_LOOK = re.compile(r"""--|["'](?:(?<=[(\[=,a-z] .)|(?<=[(\[=,].))""")
 
 def set_typed_code_apart(document: Document) -> None:
     for block in list(document.root.iter(*TEXT_BLOCKS)):
-        if _QUICK_LOOK.search(raw_text(block)) and not is_in_bookmark(block):
+        if _QUICK_LOOK.search(raw_text(block)) and _may_hold_code(block):
             for piece in list(pieces_outside_code(block)):
                 piece.splice([(*code.span(), make("code", code[0])) for code in _CODE.finditer(piece.text)])
+
+
+def _may_hold_code(block: Element) -> bool:
+    return role_of(block) in (Role.CARD_TITLE, Role.CARD_DESCRIPTION) or not is_in_bookmark(block)
