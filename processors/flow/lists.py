@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from processors.dom.css import style_of
-from processors.dom.query import BLANKS, HEADINGS, LISTS, Element, role_of
+from processors.dom.query import BLANKS, HEADINGS, LISTS, Element, role_of, text_of
 from processors.dom.tree import lookalike, make, move_content
 from processors.flow.as_lines import fill_with_lines, trimmed
 from processors.flow.look import Flatten, Look, look_inside
@@ -29,13 +29,15 @@ def gather_stray_items(root: Element) -> None:
 
 def convert_list(node: Element, look: Look, flatten: Flatten) -> list[Element]:
     writer = _ListWriter(node)
-    number = _integer(node.get("start"), 1)
+    step = 1 if node.get("reversed") is None else -1
+    number = _integer(node.get("start"), 1 if step == 1 else len(node.findall("li")))
+    has_markers = not _has_typed_numbers(node, number)
     for item in _items(node):
         blocks = trimmed(flatten(item, look_inside(item, look)))
-        if item.tag == "li" and not _only_indents(item, blocks):
+        if item.tag == "li" and has_markers and not _only_indents(item, blocks):
             number = _integer(item.get("value"), number)
             writer.add(blocks, number)
-            number += 1
+            number += step
         else:
             writer.add(blocks, None)
     return writer.blocks
@@ -92,8 +94,22 @@ class _ListWriter:
 
 def _only_indents(item: Element, blocks: list[Element]) -> bool:
     """The editor wraps a list that is indented twice in an item with no marker."""
-    is_unmarked = "none" in (style_of(item).get("list-style-type"), style_of(item).get("list-style"))
-    return is_unmarked and all(block.tag in LIST_TAGS for block in blocks)
+    return _is_unmarked(item) and all(block.tag in LIST_TAGS for block in blocks)
+
+
+def _has_typed_numbers(node: Element, start: int) -> bool:
+    """The list showed no numbers of its own, since each item begins with one."""
+    return node.tag == "ol" and all(
+        (_is_unmarked(node) or _is_unmarked(item))
+        and re.match(rf"\D{{0,6}}0?{number}(?!\d)|[①-⑳]", text_of(item))
+        for number, item in enumerate(node.findall("li") or [node], start)
+    )
+
+
+def _is_unmarked(node: Element) -> bool:
+    style = style_of(node)
+    is_row = node.tag == "li" and style.get("display") in ("flex", "grid", "block")
+    return is_row or "none" in (style.get("list-style-type"), style.get("list-style"))
 
 
 def _kind(block: Element) -> str:
