@@ -5,11 +5,12 @@ from collections import Counter
 from urllib.parse import unquote
 
 from processors.document import Document
-from processors.dom.query import HEADINGS, LISTS, Element, role_of, select, text_of
+from processors.dom.query import HEADINGS, LISTS, Element, role_of, select, text_of, values_of
 from processors.dom.tree import make, remove
 from processors.marks import DETAIL, Role
 
-_HOLDERS = (*LISTS, "div", "nav", "aside", "section", "details")
+_HOLDERS = (*LISTS, "div", "nav", "aside", "section", "details", "p")
+_QUICK_LOOK = re.compile("toc|table.?of")
 _NAME = re.compile(r"(?<![a-z])(?:toc(?:bot|list|box|wrap|container)?|table.?of.?contents?)(?![a-z])")
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _ITS_TRIMMINGS = re.compile("title|head|label|toggle|icon|btn|button")
@@ -19,12 +20,17 @@ _LABEL = re.compile(
     r"(?:(?:목\s*차|차\s*례|(?:table of )?contents?|index|toc)\W*){1,2}",
     re.I,
 )
+_NOT_TEXT = ".//img | .//iframe | .//figure | .//pre | .//a[@href]"
 _USUAL_LEVELS = "h2,h3,h4"
 
 
 def mark_contents(document: Document) -> None:
     """Only the first such place, as with the skins' scripts."""
-    frame = next((node for node in document.root.iter(*_HOLDERS) if _awaits_contents(node)), None)
+    root = document.root
+    names = " ".join([*values_of(root, "id"), *values_of(root, "class")]).lower()
+    if not (_QUICK_LOOK.search(names) or values_of(root, "data-toc")):
+        return
+    frame = next(filter(_awaits_contents, root.iter(*_HOLDERS)), None)
     if frame is None:
         return
     levels = frame.xpath("string(descendant-or-self::*/@data-toc-headings)") or _USUAL_LEVELS
@@ -40,10 +46,18 @@ def fill_contents(document: Document) -> None:
         headings = _headings(root, place.attrib.pop(DETAIL))
         if not headings or _has_handwritten_contents(root, headings):
             remove(place)
+            _remove_lone_label(root)
             continue
         _give_anchors(document, headings)
         place.tag = "ul"
         _list(place, headings)
+
+
+def _remove_lone_label(root: Element) -> None:
+    """A post that has only the skin's label is empty, and must be seen to be."""
+    text = text_of(root)
+    if len(text) <= _LONGEST_LABEL and _LABEL.fullmatch(text) and not select(root, _NOT_TEXT):
+        root.clear()
 
 
 def _awaits_contents(node: Element) -> bool:
@@ -52,6 +66,8 @@ def _awaits_contents(node: Element) -> bool:
     text = text_of(node)
     if node.tag in LISTS:
         return not text
+    if node.tag == "p" and (text or re.search(r"\d", f"{node.get('id')} {node.get('class')}")):
+        return False  # a label, a line of Word's own table, or a section's anchor
     is_part_of_a_written_one = any(
         frame.find(".//a") is not None or frame.find(".//li") is not None
         for frame in filter(_is_named_for_contents, node.iterancestors())

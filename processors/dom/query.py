@@ -13,7 +13,6 @@ Element: TypeAlias = etree._Element
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 LISTS = ("ul", "ol")
 BLANKS = " \t\r\n\xa0\u3000\u200b\ufeff"
-_EVERY_CLASS = "descendant::*/@class"
 _ROLES: dict[str | None, Role] = {role.value: role for role in Role}
 
 
@@ -26,6 +25,11 @@ def _compiled(path: str, *, smart_strings: bool = True) -> etree.XPath:
     return etree.XPath(path, regexp=False, smart_strings=smart_strings)
 
 
+def values_of(node: Element, attribute: str) -> list[str]:
+    """Of every descendant that has it. Much quicker than visiting them, so it tells whether to."""
+    return list(_compiled(f"descendant::*/@{attribute}", smart_strings=False)(node))
+
+
 def classes(node: Element) -> list[str]:
     return node.get("class", "").split()
 
@@ -34,9 +38,9 @@ def with_class(node: Element, *names: str) -> list[Element]:
     """The descendants that have any of these classes."""
     wanted = set(names)
     # Most searches find nothing, which plain strings tell soonest. libxml2 is slow at predicates.
-    if wanted.isdisjoint(" ".join(_compiled(_EVERY_CLASS, smart_strings=False)(node)).split()):
+    if wanted.isdisjoint(" ".join(values_of(node, "class")).split()):
         return []
-    values = _compiled(_EVERY_CLASS)(node)
+    values = _compiled("descendant::*/@class")(node)
     return [value.getparent() for value in values if not wanted.isdisjoint(value.split())]
 
 
