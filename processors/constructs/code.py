@@ -6,7 +6,7 @@ from processors.constructs import highlighters
 from processors.constructs.hidden import hidden_by, remove_hidden_within
 from processors.document import Document
 from processors.dom import urls
-from processors.dom.css import style_of
+from processors.dom.css import style_of, white_space_of
 from processors.dom.query import (
     Element,
     classes,
@@ -72,8 +72,10 @@ def _count_letters(node: Element) -> int:
 
 def _is_code(node: Element) -> bool:
     if node.tag == "div":  # pasted from a programmer's editor
+        if "white-space" not in node.get("style", "").lower():
+            return False
         style = style_of(node)
-        space = style.get("white-space")
+        space = white_space_of(style)
         keeps_lines = space == "pre" or (space == "pre-wrap" and "\n" in raw_text(node).strip())
         return (
             bool(keeps_lines and _MONOSPACE.search(style.get("font-family", "")))

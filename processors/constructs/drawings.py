@@ -13,7 +13,9 @@ DRAWING_AS_TEXT = NoteKind(
 
 _LABELS = (
     "(descendant::text | descendant::foreignObject)[not(ancestor::foreignObject or ancestor::defs "
-    "or ancestor::symbol or ancestor-or-self::*[@display = 'none' or @visibility = 'hidden'])]"
+    "or ancestor::symbol or ancestor-or-self::*[@display = 'none' or @visibility = 'hidden' or @opacity = 0 "
+    # A `switch` draws only its first part, and draw.io writes each label a second time there.
+    "or (parent::switch and preceding-sibling::*[not(@systemLanguage or @requiredExtensions)])])]"
 )
 
 

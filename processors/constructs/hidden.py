@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from processors.constructs.switches import Switches
+from processors.constructs.switches import Switches, is_pop_up
 from processors.document import Document
 from processors.dom.concealment import INHERITED, colours_letters_otherwise, hiding_properties
 from processors.dom.css import declarations, style_of
-from processors.dom.query import HEADINGS, Element, excerpt, still_within, text_of
+from processors.dom.query import HEADINGS, Element, excerpt, select, still_within, text_of, values_of
 from processors.dom.tree import reduce_to_text
 from processors.notes import NoteKind
 
@@ -14,7 +14,18 @@ HIDDEN_REMOVED = NoteKind(
     "HiddenContentRemoved", "Content that was hidden from readers was removed: {text}", needs_review=False
 )
 
+_HIDDEN_BY_HTML = "descendant::*/@hidden/.. | descendant::*/@popover/.. | descendant::dialog"
 _ONLY_HIDE_TEXT = {"font-size", "color", "text-indent"}
+_NEED_A_BOX = (
+    "width",
+    "height",
+    "max-width",
+    "max-height",
+    "margin",
+    "margin-top",
+    "transform",
+    "text-indent",
+)
 _SIZED_BY_CONTENT = ("span", "a", "b", "font", "table", "tr", "td", "th")
 _STYLED_BY_SKINS = ("p", "a", "li", "table", "blockquote", "pre", "font", "figure", *HEADINGS)
 
@@ -24,6 +35,8 @@ def remove_hidden(document: Document) -> None:
 
 
 def remove_hidden_within(document: Document, top: Element) -> None:
+    if not any(map(_hiding, values_of(top, "style"))) and not select(top, _HIDDEN_BY_HTML):
+        return
     if hidden := [node for node in top.iterdescendants() if hidden_by(node) and node.tag != "script"]:
         switches = Switches(top)
         for node in still_within(top, hidden):
@@ -34,7 +47,8 @@ def remove_hidden_within(document: Document, top: Element) -> None:
 
 def hidden_by(node: Element) -> tuple[str, ...]:
     """The CSS properties that hide the element or its text."""
-    if node.get("hidden") not in (None, "until-found") and "display" not in style_of(node):
+    is_closed = is_pop_up(node) and node.get("open") is None
+    if (is_closed or node.get("hidden") not in (None, "until-found")) and "display" not in style_of(node):
         return ("display",)
     return _hiding(node.get("style", ""))
 
@@ -46,9 +60,10 @@ def _hiding(style: str) -> tuple[str, ...]:
 
 def _may_be_ineffective(node: Element, name: str) -> bool:
     """`font-size: 0` on a container, for one, only closes the gaps between parts that have their own size."""
-    if name in ("width", "height", "max-height"):
-        style = style_of(node)
-        return node.tag in _SIZED_BY_CONTENT and "position" not in style and "display" not in style
+    style = style_of(node)
+    has_no_box = node.tag in _SIZED_BY_CONTENT and {"position", "display", "float"}.isdisjoint(style)
+    if name in _NEED_A_BOX and has_no_box:
+        return True
     if name not in INHERITED:
         return False
     if name == "color" and any(colours_letters_otherwise(style_of(each)) for each in node.iterancestors()):

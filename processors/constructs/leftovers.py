@@ -3,7 +3,7 @@
 from processors.constructs.hidden import HIDDEN_REMOVED
 from processors.document import Document
 from processors.dom.query import Element, excerpt, is_within, text_of, with_class
-from processors.dom.tree import reduce_to_text
+from processors.dom.tree import append_text, reduce_to_text
 from processors.notes import NoteKind
 
 ELEMENT_REMOVED = NoteKind("ElementRemoved", "A <{tag}> element cannot be kept in a post and was removed.")
@@ -27,20 +27,35 @@ _ICON_FONTS = [
     for family in ("icons", "symbols")
     for look in ("", "-outlined", "-round", "-rounded", "-sharp")
 ]
+_EMOJI_SPRITE = "notion-emoji"  # a blank picture, whose background drew the emoji that its `alt` holds
 
 
 def remove_leftovers(document: Document) -> None:
     root = document.root
     for node in list(root.iter(*_NEVER_SHOWN, *_UNSUPPORTED)):
         if node.tag == "input" and node.get("type") in ("checkbox", "radio"):
-            reduce_to_text(node, "☐ " if node.get("checked") is None else "☑ ")
+            reduce_to_text(node, " ☐ " if node.get("checked") is None else " ☑ ")
         elif is_within(node, root):
             _note_removal(document, node)
             reduce_to_text(node, " " if _took_room(node) else "")
-    for icon in with_class(root, *_ICON_FONTS):
-        if text_of(icon).isascii() and text_of(icon).isidentifier():
+    for ruby in list(root.iter("ruby")):
+        _bracket_readings(ruby)
+    for icon in with_class(root, *_ICON_FONTS, _EMOJI_SPRITE):
+        if icon.tag == "img" and icon.get("src", "").startswith("data:"):
+            reduce_to_text(icon, icon.get("alt", ""))
+        elif text_of(icon).isascii() and text_of(icon).isidentifier():
             _note_removal(document, icon)
             reduce_to_text(icon, " ")
+
+
+def _bracket_readings(ruby: Element) -> None:
+    """A reading stood above its word, and now follows it."""
+    for part in list(ruby.iterchildren("rp", "rt")):
+        if part.tag == "rp":
+            reduce_to_text(part)
+        elif text_of(part):
+            part.text = f"({part.text or ''}"
+            append_text(part, ")")
 
 
 def _took_room(node: Element) -> bool:

@@ -1,6 +1,8 @@
 """A post's own style sheets are written into the `style` of its elements, where every later step looks."""
 
+import re
 import unicodedata
+from collections import Counter
 
 from processors.characters import xml_safe
 from processors.document import Document
@@ -22,10 +24,14 @@ _NOT_IN_FORCE = "ancestor::noscript | ancestor::template"
 _HOLDS_NO_PROSE = (
     "self::ul | self::ol | self::table | self::tr | ancestor-or-self::pre | ancestor-or-self::code"
 )
+_WITHIN_A_LINE = ("span", "a", "b", "strong", "i", "em", "u", "s", "del", "mark", "small", "time", "label")
+_MAY_BE_ONLY_A_LABEL = (*_WITHIN_A_LINE, "div", "td")
 # Pasted pages load Tailwind instead of a sheet. These are its classes that bear on what the text says.
 _TAILWIND = """
     .flex, .inline-flex { display: flex } .flex-col { flex-direction: column }
     .grid { display: grid } .block { display: block }
+    .mr-1, .mr-2, .mr-3, .mr-4 { margin-right: 4px } .ml-1, .ml-2, .ml-3, .ml-4 { margin-left: 4px }
+    span.px-2, span.px-3, span.px-4 { padding: 0 4px }
     .hidden:not([class*=":"]), .sr-only { display: none }
     .line-through { text-decoration: line-through } .font-bold, .font-semibold { font-weight: bold }
 """
@@ -47,15 +53,17 @@ def apply_style_sheets(document: Document) -> None:
     rules += read_rules(library, "")
     root.set("class", _BODY_CLASSES)
     counters = Counters()
-    for node, style, generated in list(cascade(root.getroottree().getroot(), rules)):
+    styled = list(cascade(root.getroottree().getroot(), rules))
+    for node, style, generated, _ in styled:
         node.set("style", xml_safe(_inherited_from_page(style) if node is root else style))
         counters.advance(style)
         for side, look in generated.items():
             if side in ("before", "after") and not hiding_properties(declarations(look)):
                 counters.advance(look)
-                _add_label(node, side, xml_safe(generated_text(node, look, counters)))
+                _add_label(node, side, xml_safe(generated_text(node, look, counters)), look)
     for sheet in sheets:
         reduce_to_text(sheet)
+    _hide_repeats(root, [each.node for each in styled if each.is_for_other_screens])
     if rules:
         document.note(STYLES_REMOVED())
 
@@ -66,11 +74,35 @@ def _inherited_from_page(style: str) -> str:
     return f"color:{colour}" if colour and is_pale(colour) else ""
 
 
-def _add_label(node: Element, side: str, text: str) -> None:
-    """Such as `Q.` or an emoji. Mere punctuation is ornament, and so is a list's own kind of bullet."""
-    has_emoji = node.tag != "li" and any(unicodedata.category(each) == "So" for each in text)
-    if (has_emoji or any(map(str.isalnum, text))) and has_content(node) and not select(node, _HOLDS_NO_PROSE):
+def _hide_repeats(root: Element, for_other_screens: list[Element]) -> None:
+    """A table may be there a second time, as cards for a phone. No reader saw both."""
+    parts = set(for_other_screens)
+    outermost = {
+        part: _contents(part) for part in for_other_screens if parts.isdisjoint(part.iterancestors())
+    }
+    elsewhere = _contents(root) if parts else Counter()
+    for contents in outermost.values():
+        elsewhere.subtract(contents)
+    for part, contents in outermost.items():
+        if contents and all(elsewhere[each] > 0 for each in contents):
+            part.set("style", "display:none")
+
+
+def _contents(node: Element) -> Counter[str]:
+    """Its words and addresses."""
+    words = re.findall(r"\w+", " ".join(node.xpath("descendant::text()[not(parent::script)]")))
+    return Counter([*words, *node.xpath("descendant-or-self::*/@src | descendant-or-self::*/@href")])
+
+
+def _add_label(node: Element, side: str, text: str, look: str) -> None:
+    """Such as `Q.` or an emoji. Punctuation is ornament, as a list's own bullet is, unless within a line."""
+    kinds = {unicodedata.category(each) for each in text}
+    if any(map(str.isalnum, text)) or ("So" in kinds and node.tag != "li"):
+        text = f"{text} " if side == "before" else f" {text}"
+    elif node.tag not in _WITHIN_A_LINE or "Co" in kinds or "position" in declarations(look):
+        return  # `Co` is a picture in an icon font
+    if (node.tag in _MAY_BE_ONLY_A_LABEL or has_content(node)) and not select(node, _HOLDS_NO_PROSE):
         if side == "before":
-            node.text = f"{text} {node.text or ''}"
+            node.text = text + (node.text or "")
         else:
-            append_text(node, f" {text}")
+            append_text(node, text)

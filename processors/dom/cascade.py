@@ -22,6 +22,8 @@ class Styled(NamedTuple):
     style: str
     generated: Mapping[str, str]
     """The styles of its `before` and `after`, by those names, where it has them."""
+    is_for_other_screens: bool
+    """Only a rule for another screen, such as a phone's, would display it."""
 
 
 def cascade(page: Element, rules: list[Rule]) -> Iterator[Styled]:
@@ -50,12 +52,15 @@ def cascade(page: Element, rules: list[Rule]) -> Iterator[Styled]:
         if defined := {name: value for name, value in values.items() if name.startswith("--")}:
             variables = {**variables, **defined}
         pending += ((child, variables) for child in reversed(list(wrapper.iter_children())))
+        is_for_other_screens = False
         for name in hiding_properties(declarations(_written(values, variables))):
-            if any(_sets_otherwise(rule, name, values) for rule in _waiting(node, by_subject, own)):
+            waiting = _waiting(node, by_subject, own)
+            if showing := [rule for rule in waiting if _sets_otherwise(rule, name, values)]:
                 values.pop(name, None)
+                is_for_other_screens |= name == "display" and not any(rule.is_in_force for rule in showing)
         if own or style or matched:
             parts = {str(part): _written(_winners(found, []), variables) for part, found in matched.items()}
-            yield Styled(node, _written(values, variables), parts)
+            yield Styled(node, _written(values, variables), parts, is_for_other_screens)
 
 
 def _winners(rules: list[Rule], inline: list[Declaration]) -> dict[str, str]:

@@ -4,12 +4,16 @@ import re
 from collections.abc import Mapping
 
 from processors.dom.colours import is_clear, paints_text
-from processors.dom.css import pixels
+from processors.dom.css import SPREAD, pixels
 
 _FAR = r"(?:(?:\d{4,}|999)(?:px|pt)|\d{3,}r?em)"
 _FAR_OFF = re.compile(f"-{_FAR}")
-_TRANSFORMED_AWAY = re.compile(rf"scale[xy]?\(0[,)]|translate[xy]?\(-{_FAR}")
+_BEYOND_ANY_SCREEN = re.compile(r"-?(?:(?:[5-9]\d{3}|\d{5,})(?:px|pt)|\d{3,}r?em)")
+_REACHES_FAR = re.compile(rf"(?<![\d.-]){_FAR}")
+_TRANSFORMED_AWAY = re.compile(rf"(?:scale[xy]?|opacity)\(0[,)]|translate[xy]?\(-{_FAR}")
 _ZERO = re.compile(r"(?:0+\.?0*|\.0+)[a-z%]*")
+_FAINT = re.compile(r"0*\.0[0-2]\d*|[0-2]%")
+_TINY = re.compile(r"(?:1|[01]?\.\d+)p[xt]")
 _CLIPPED_AWAY = re.compile(r"rect\((?:\s*[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)")
 _GROWS = {"flex", "flex-grow", "min-width", "min-height"}
 
@@ -37,8 +41,9 @@ def _hides(name: str, value: str, style: Mapping[str, str]) -> bool:
         case "visibility" | "content-visibility":
             return value in ("hidden", "collapse") and not _is_animated(style)
         case "opacity" | "font-size":
-            return (value in ("1px", "1pt") or bool(_ZERO.fullmatch(value))) and not _is_animated(style)
-        case "transform":
+            too_little = _FAINT if name == "opacity" else _TINY
+            return bool(too_little.fullmatch(value) or _ZERO.fullmatch(value)) and not _is_animated(style)
+        case "transform" | "filter":
             return (
                 bool(_TRANSFORMED_AWAY.search(value))
                 and "transition" not in style
@@ -46,15 +51,33 @@ def _hides(name: str, value: str, style: Mapping[str, str]) -> bool:
             )
         case "color":
             return is_clear(value) and not colours_letters_otherwise(style)
-        case "text-indent" | "margin-left":
+        case "text-indent":
             return bool(_FAR_OFF.fullmatch(value)) and "padding-left" not in style
-        case "left" | "top":
-            return style.get("position", "static") != "static" and bool(_FAR_OFF.fullmatch(value))
+        case "margin" | "margin-left" | "margin-top" | "left" | "top" | "right":
+            applies = name.startswith("margin") or style.get("position", "static") != "static"
+            return applies and _moves_away(name, value) and not _reaches_back(style)
         case "clip" | "clip-path":
-            return bool(_CLIPPED_AWAY.fullmatch(value))
-        case "width" | "height" | "max-height":
+            applies = name != "clip" or style.get("position") in ("absolute", "fixed")
+            return applies and bool(_CLIPPED_AWAY.fullmatch(value))
+        case "width" | "height" | "max-width" | "max-height":
             return (value == "1px" or bool(_ZERO.fullmatch(value))) and _cuts_off(style)
     return False
+
+
+def _moves_away(name: str, value: str) -> bool:
+    """What is moved down can be scrolled to, and what is moved right may still be on a wide screen."""
+    if name == "margin":
+        lengths = value.split()[:4]
+        top, _, _, left = (lengths[index] for index in SPREAD[len(lengths)])
+        return _moves_away("top", top) or _moves_away("left", left)
+    is_before_the_page = name != "right" and _FAR_OFF.fullmatch(value)
+    return bool(is_before_the_page or ("top" not in name and _BEYOND_ANY_SCREEN.fullmatch(value)))
+
+
+def _reaches_back(style: Mapping[str, str]) -> bool:
+    """A band across the whole window is pulled far out by its margin, and padded or widened as far."""
+    sizes = (value for name, value in style.items() if name.startswith(("padding", "border", "width")))
+    return any(map(_REACHES_FAR.search, sizes))
 
 
 def _is_animated(style: Mapping[str, str]) -> bool:

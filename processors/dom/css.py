@@ -12,6 +12,7 @@ SPREAD = {1: (0, 0, 0, 0), 2: (0, 1, 0, 1), 3: (0, 1, 2, 1), 4: (0, 1, 2, 3)}
 
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?|\.\d+)\s*([a-z%]*)")
 _PIXELS_IN = {"": 1.0, "px": 1.0, "pt": 4 / 3, "rem": 16.0}
+_WHITE_SPACE = {"collapse": "normal", "preserve": "pre-wrap", "preserve-breaks": "pre-line"}
 
 
 @lru_cache(maxsize=2048)
@@ -49,6 +50,12 @@ def is_padded(style: Mapping[str, str]) -> bool:
     """Padding at the left alone is an indent."""
     lengths = f"{style.get('padding', '')} {style.get('padding-top', '')}".split()
     return any(pixels(length, relative_to=16) for length in lengths)
+
+
+def white_space_of(style: Mapping[str, str]) -> str:
+    """Browsers now spell it `white-space-collapse` in what is copied from them."""
+    collapse = style.get("white-space-collapse", "")
+    return _WHITE_SPACE.get(collapse, collapse) or style.get("white-space", "")
 
 
 def size_of(node: Element, dimension: str) -> int:

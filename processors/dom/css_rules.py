@@ -66,7 +66,9 @@ def _rules_for(media: str, nodes: Any, is_in_force: bool) -> Iterator[Rule]:
             and node.content
             and node.lower_at_keyword in ("media", "supports", "layer")
         ):
-            condition = _text(node.prelude) if node.lower_at_keyword == "media" else ""
+            prelude = _text(node.prelude).strip()
+            # `@supports not` is for old browsers, and so no more in force than a query for another screen.
+            condition = prelude if node.lower_at_keyword == "media" or prelude.startswith("not ") else ""
             yield from _rules_for(condition, tinycss2.parse_rule_list(node.content), is_in_force)
 
 

@@ -36,7 +36,7 @@ def read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
     outside = make("div")
 
     def read(node: Element, look: Look, background: str, in_head: bool) -> None:
-        for child in list(node):
+        for child in sorted(node, key=_place) if node is table else list(node):
             inner, colour = (
                 look_inside(child, look),
                 background_colour(child, background or look.backdrop) or background,
@@ -60,3 +60,8 @@ def read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
     if rows and table.get("data-ke-style") in _STYLES_WITH_HEADER:
         rows[0] = [replace(cell, is_header=True) for cell in rows[0]]
     return rows, outside
+
+
+def _place(part: Element) -> int:
+    """The head shows first and the foot last, wherever they are written."""
+    return (part.tag == "tfoot") - (part.tag == "thead")

@@ -8,12 +8,14 @@ from processors.dom.query import Element, role_of, text_of
 from processors.flow.look import BLOCK_TAGS, NORMAL_SIZE
 
 SPACE, LINE_BREAK = " ", "\n"
+HALF_SPACE = "half"
+"""Too narrow to part words, until it meets another, as between two badges."""
 
 _OWN_LINE = ("block", "flex", "grid", "list-item", "table", "table-row", "flow-root")
-_SET_APART = ("button", "rt")
 # They are padded to look like keys or labels, and a Korean particle follows them with no space.
 _PADDED_WORDS = ("code", "kbd", "mark", "samp", "tt")
 _LEAST_GAP = {"margin": 4, "padding": 8}  # pixels
+_LEAST_HALF_GAP = 3
 _LONGEST_LABEL = 20
 
 
@@ -35,20 +37,24 @@ def keep_row_on_one_line(row: Element) -> None:
 
 @lru_cache(maxsize=4096)
 def gaps_around(tag: str, css: str, parent_css: str) -> tuple[str, str]:
-    """What stands for the layout before and after an inline element: SPACE, LINE_BREAK or nothing."""
+    """What stands for the layout before and after an inline element: one of the three gaps, or nothing."""
     style, parent = declarations(css), declarations(parent_css)
     display, arrangement = style.get("display", ""), parent.get("display", "")
     if "flex" in arrangement or "grid" in arrangement:
         return (LINE_BREAK, LINE_BREAK) if _is_column(parent) else (SPACE, SPACE)
     is_placed = style.get("float") in ("left", "right") or style.get("position") in ("absolute", "fixed")
     is_sized = display.startswith("inline-") and ("width" in style or "min-width" in style)
-    if is_placed or is_sized or display == "table-cell" or tag in _SET_APART:
+    if is_placed or is_sized or display == "table-cell" or tag == "button":
         return SPACE, SPACE
     if display in _OWN_LINE:
         return LINE_BREAK, LINE_BREAK
-    if tag in _PADDED_WORDS:
-        return "", ""
-    return SPACE * _has_gap(style, "left"), SPACE * _has_gap(style, "right")
+    return _gap(tag, style, "left"), _gap(tag, style, "right")
+
+
+def runs_on(block: Element) -> bool:
+    """Browsers' editors leave such blocks behind where they join two lines."""
+    css = block.get("style", "")
+    return "inline" in css and block.tag in ("div", "p") and declarations(css).get("display") == "inline"
 
 
 def _is_column(style: Mapping[str, str]) -> bool:
@@ -57,10 +63,17 @@ def _is_column(style: Mapping[str, str]) -> bool:
     return "column" in (style.get("flex-direction") or style.get("flex-flow", ""))
 
 
-def _has_gap(style: Mapping[str, str], side: str) -> bool:
-    for name, least in _LEAST_GAP.items():
-        values = style.get(name, "0").split()[:4]
-        length = style.get(f"{name}-{side}") or values[SPREAD[len(values)][SIDES.index(side)]]
-        if pixels(length, relative_to=NORMAL_SIZE) >= least:
-            return True
-    return False
+def _gap(tag: str, style: Mapping[str, str], side: str) -> str:
+    widths = {name: _width(style, name, side) for name in _LEAST_GAP}
+    if tag not in _PADDED_WORDS and any(widths[name] >= least for name, least in _LEAST_GAP.items()):
+        return SPACE
+    return HALF_SPACE if sum(widths.values()) >= _LEAST_HALF_GAP else ""
+
+
+def _width(style: Mapping[str, str], name: str, side: str) -> float:
+    """Of the `margin` or `padding` at the left or right, however it is spelt."""
+    end, index = ("start", 0) if side == "left" else ("end", -1)
+    around = style.get(name, "0").split()[:4]
+    both_ends = style.get(f"{name}-inline", around[SPREAD[len(around)][SIDES.index(side)]]).split()
+    length = style.get(f"{name}-{side}") or style.get(f"{name}-inline-{end}") or both_ends[index]
+    return pixels(length, relative_to=NORMAL_SIZE)

@@ -9,7 +9,7 @@ from lxml import etree
 from processors.dom.colours import is_grey
 from processors.dom.query import BLANKS, Element, role_of
 from processors.dom.tree import append_text, make
-from processors.flow.layout import LINE_BREAK
+from processors.flow.layout import HALF_SPACE, LINE_BREAK
 from processors.flow.look import NORMAL_SIZE, Attributes, Look
 from processors.marks import ALIGN, Role
 
@@ -38,6 +38,7 @@ class Lines:
         self._anchors: list[str] = []
         self._follows_break = False
         self._follows_space = True
+        self._half_space_at = 0  # how many runs the line had
 
     def add_text(self, text: str, look: Look) -> None:
         keeps_lines = look.white_space in _KEEPS_LINES
@@ -69,6 +70,8 @@ class Lines:
         """Adds a space or a line break, unless the line has one there already."""
         if gap == LINE_BREAK and self._runs:
             self.add_break()
+        elif gap == HALF_SPACE and self._half_space_at != len(self._runs):
+            self._half_space_at = len(self._runs)
         else:
             self._add_run(" ", look)
 
@@ -96,6 +99,7 @@ class Lines:
 
     def _end_line(self) -> None:
         runs, self._runs, self._follows_space = _trimmed(self._runs), [], True
+        self._half_space_at = 0
         if not runs:
             self._blocks.append(make("p", role=Role.GAP if self._follows_break else Role.BLANK))
             return

@@ -14,7 +14,7 @@ from processors.dom.colours import (
     shows_on,
     text_colour_of,
 )
-from processors.dom.css import declarations, is_padded, pixels, style_of
+from processors.dom.css import declarations, is_padded, pixels, style_of, white_space_of
 from processors.dom.query import HEADINGS, Element
 from processors.marks import FILE, ROLE, Role
 
@@ -110,7 +110,7 @@ def _look_inside(tag: str, pairs: Attributes, outer: Look) -> Look:
         align=_align(tag, attributes, style, outer.align),
         indent=_indent(tag, style) or outer.indent,
         line_tag=tag if tag in HEADINGS else outer.line_tag,
-        white_space=style.get("white-space", outer.white_space),
+        white_space=white_space_of(style) or outer.white_space,
     )
 
 
@@ -138,8 +138,18 @@ def _highlight(tag: str, style: Mapping[str, str], outer: Look) -> str:
     colour = background_of(style, outer.highlight or outer.backdrop) or ("#ffff00" if tag == "mark" else "")
     if not colour:
         return outer.highlight
+    if _is_spoiler(style, colour):
+        return colour
     is_needed = bool(outer.backdrop) and not is_paper(outer.backdrop)
     return "" if colour == outer.backdrop or (is_paper(colour) and not is_needed) else colour
+
+
+def _is_spoiler(style: Mapping[str, str], background: str) -> bool:
+    """Text in the colour of its own plain background shows only when selected, and is meant to."""
+    fill = style.get("background-color") or style.get("background", "")
+    is_plain = "gradient(" not in fill and "url(" not in fill and "background-image" not in style
+    is_opaque = background_of(style, "#000000") == background_of(style, "#ffffff")
+    return text_colour_of(style) == background and is_plain and is_opaque
 
 
 def _size(tag: str, attributes: Mapping[str, str], style: Mapping[str, str], outer: float) -> float:

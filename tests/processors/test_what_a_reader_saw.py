@@ -10,7 +10,7 @@ TABS = '<div class="tab on">앞</div><div class="tab" id="tab2">비밀</div>'
 
 def lines(body):
     tree = convert(body).tree
-    for node in tree.iter("br", "p", "li", "td"):
+    for node in tree.iter("br", "p", "li", "td", "th"):
         node.tail = "\n" + (node.tail or "")
     return [line for line in tree.text_content().split("\n") if line]
 
@@ -23,7 +23,12 @@ def styled(css):
     "body",
     [
         *map(styled, ("DISPLAY: None", "visibility:hidden", "opacity:0.0", "font-size:0px", "color:rgba(0, 0, 0, 0)")),
-        *map(styled, ("position:absolute;left:-9999px", "display:block;text-indent:-9999px", "clip:rect(0 0 0 0)")),
+        *map(styled, ("position:absolute;left:-9999px", "display:block;text-indent:-9999px", "position:absolute;clip:rect(0 0 0 0)")),
+        *map(styled, ("opacity:.01", "filter:opacity(0)", "font-size:0.1px", "display:block;max-width:0;overflow:hidden")),
+        *map(styled, ("position:absolute;right:9999px", "position:fixed;right:-9999px", "position:absolute;left:10000px")),
+        *map(styled, ("display:block;margin:0 0 0 -9999px", "position:absolute;margin-top:-999em")),
+        "<p>앞</p><dialog><p>비밀</p></dialog>",
+        '<p>앞</p><div popover id="a">비밀</div><script>console.log(1)</script>',
         styled("display:block;width:1px;height:1px;overflow:hidden"),
         *map(styled, ("font-size:1px", "display:block;content-visibility:hidden")),
         *map(styled, ("display:block;transform:scale(0)", "display:block;transform:translateX(-9999px)")),
@@ -53,6 +58,14 @@ def test_what_no_reader_could_see_stays_out_with_a_note(body):
         *map(styled, ("opacity:0;animation:fade 1s forwards", "left:-9999px", "height:0")),
         styled("color:transparent;background:linear-gradient(red,blue);-webkit-background-clip:text"),
         *map(styled, ("color:transparent;background:linear-gradient(red,blue) text", "height:1px;overflow:hidden")),
+        *map(styled, ("opacity:.05", "clip:rect(0 0 0 0)", "transform:scale(0)", "text-indent:-9999px", "margin-top:-9999px")),
+        *map(styled, ("position:absolute;left:1000px", "position:absolute;top:9999px", "position:absolute;right:-1000px")),
+        '<div style="margin:0 -9999px;padding:0 9999px">비밀</div>',
+        '<div style="position:relative;left:50%;width:2000px;margin-left:-1000px">비밀</div>',
+        "<dialog open>비밀</dialog>",
+        '<dialog id="d">비밀</dialog><script>setTimeout(() => d.showModal())</script>',
+        '<button popovertarget="a">보기</button><div popover id="a">비밀</div>',
+        "<style>@supports not (display:grid){p{display:none}}</style><p>비밀</p>",
         '<div style="width:0;flex:1;overflow:hidden">비밀</div>',
         '<table><tr><td style="height:1px;overflow:hidden">비밀</td></tr></table>',
         '<div style="font-size:0"><div class="sized-by-the-skin">비밀</div></div>',
@@ -78,6 +91,33 @@ def test_what_no_reader_could_see_stays_out_with_a_note(body):
 )  # fmt: skip
 def test_what_a_reader_may_have_seen_is_kept(body):
     assert "비밀" in convert(body).tree.text_content()
+
+
+@pytest.mark.parametrize(
+    ("css", "is_spoiler"),
+    [
+        ("color:#fff;background-color:white", True),
+        ("color:#fff;background:rgba(255,255,255,.2)", False),
+        ("color:#fff;background:linear-gradient(#fff,navy)", False),
+    ],
+)
+def test_text_in_the_colour_of_its_background_still_shows_only_when_selected(css, is_spoiler):
+    markup = convert(styled(css)).markup
+    assert "비밀" in markup
+    assert ("background-color:#ffffff;color:#ffffff" in markup) == is_spoiler
+
+
+@pytest.mark.parametrize(
+    ("on_a_phone", "shown"),
+    [
+        ("<b>사과</b> 100원", ["사과 100원"]),
+        ("사과 100원 품절", ["사과 100원", "사과 100원 품절"]),
+        ('<a href="https://a.example">사과</a>', ["사과 100원", "사과"]),
+    ],
+)
+def test_a_second_copy_for_phones_goes_unless_it_says_more(on_a_phone, shown):
+    sheet = "<style>.phone{display:none} @media (max-width:600px){.phone{display:block}}</style>"
+    assert lines(f'{sheet}<p>사과 100원</p><p class="phone">{on_a_phone}</p>') == shown
 
 
 def test_hiding_text_does_not_hide_a_picture():
@@ -113,7 +153,19 @@ def test_an_invisible_cell_keeps_its_place():
         ("<style>li::before{counter-increment:n 2;content:counter(n)}</style><ul><li>가</li></ul><ol><li>나</li></ol>", ["2 가", "나"]),
         ("<style>p::after{content:attr(data-unit)}</style><p data-unit='만 원'>30</p><p>끝</p>", ["30 만 원", "끝"]),
         ("<p>순위<svg><text>1</text></svg>위</p>", ["순위 1 위"]),
-        ("<style>h3::before{content:'Q.'} li::before{content:'✓'} b:after{content:'»'}</style><h3><b>왜</b></h3><ul><li>답</li></ul>", ["Q. 왜", "답"]),
+        ("<style>h3::before{content:'Q.'} li::before{content:'✓'} h3:after{content:'»'}</style><h3><b>왜</b></h3><ul><li>답</li></ul>", ["Q. 왜", "답"]),
+        ("<style>i::after{content:'→'} u::after{content:'%'} b::before{content:'\\f00c'}</style><p>서울<i></i>부산 <u>40</u><b></b></p>", ["서울→부산 40%"]),
+        ("<style>div::before{content:'★★☆'} hr::after{content:'✦'}</style><div></div><hr>", ["★★☆"]),
+        ("<style>span{padding:4px 6px}</style><p><span>봄</span><span>가을</span>에</p><p>또<span>봄</span></p>", ["봄 가을에", "또봄"]),
+        ('<p><b style="margin-inline-end:8px">값</b>하나<i style="padding-inline:1em 0">둘</i>은</p>', ["값 하나 둘은"]),
+        (f'{TAILWIND}<p><b class="mr-2">값</b>100</p>', ["값 100"]),
+        ('<div>오늘<div style="display: inline !important;">은</div> 맑다</div>', ["오늘은 맑다"]),
+        ('<p style="white-space-collapse: preserve;">하나\n둘</p>', ["하나", "둘"]),
+        ("<p><ruby>食<rt>た</rt></ruby>べる <ruby>水<rp>(</rp><rt>みず</rt><rp>)</rp></ruby></p>", ["食(た)べる 水(みず)"]),
+        ('<p><input type="radio">예<input type="radio" checked>아니요</p>', ["☐ 예 ☑ 아니요"]),
+        ('<p><img class="notion-emoji" alt="💡" src="data:image/gif;base64,R0lG"> 팁</p>', ["💡 팁"]),
+        ('<svg><switch><foreignObject><p>상자</p></foreignObject><text>상자</text></switch><text opacity="0">비밀</text></svg>', ["상자"]),
+        ("<table><tfoot><tr><td>합</td></tr></tfoot><tr><td>몸</td></tr><thead><tr><td>머리</td></tr></thead></table>", ["머리", "몸", "합"]),
     ],
 )  # fmt: skip
 def test_words_are_apart_where_they_were(body, shown):
@@ -124,6 +176,7 @@ def test_words_are_apart_where_they_were(body, shown):
     ("body", "shown"),
     [
         ("<pre>$ pip install foo\n<div><code>import foo</code></div></pre>", ["$ pip install foo", "import foo"]),
+        ('<div style="font-family:Consolas;white-space-collapse:preserve">if a:\n  b</div>', ["if a:", "  b"]),
         ("<pre>ls\n<div><code>a.txt</code></div></pre>", ["ls", "a.txt"]),
         ("<pre><div>python</div><div>복사 편집</div><div><code>pass</code></div></pre>", ["pass"]),
         ('<pre><span class="bar">first</span> <span class="lineno">second</span></pre>', ["first second"]),
