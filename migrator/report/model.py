@@ -71,7 +71,7 @@ class Totals:
 class Commands:
     """Command lines that repeat this run's choices, quoted for the user's shell, to take `--post N`.
 
-    The app, which has buttons instead, gives None, and its report shows no command and no tick box.
+    The app, which has buttons instead, gives None. Its report shows no command, and hands ticks to the app.
     """
 
     migrate: str

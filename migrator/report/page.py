@@ -34,10 +34,9 @@ def write_report_page(folder: Path, report: RunReport, commands: Commands | None
         commands=commands,
         failed=[post for post in report.posts if post.outcome is Outcome.FAILED],
         findings=_findings(report),
-        rows=[_row(post, report, with_tick=commands is not None) for post in report.posts],
+        rows=[_row(post, report) for post in report.posts],
         titles={kind.name: title_of(kind) for kind in report.notes_by_kind()},
         states=_state_choices(report),
-        has_ticks=commands and any(post.can_be_published for post in report.posts),
         nonce=token_hex(),
     )
 
@@ -69,7 +68,7 @@ def _state_choices(report: RunReport) -> list[tuple[str, str, int]]:
     return [(name, text, count) for (name, text), count in counts.most_common()]
 
 
-def _row(post: PostReport, report: RunReport, *, with_tick: bool) -> dict[str, object]:
+def _row(post: PostReport, report: RunReport) -> dict[str, object]:
     is_on_site = post.outcome not in (Outcome.PLANNED, Outcome.FAILED)
     old_path = "guestbook" if post.number == GUESTBOOK_NUMBER else post.number
     return {
@@ -86,7 +85,7 @@ def _row(post: PostReport, report: RunReport, *, with_tick: bool) -> dict[str, o
         "preview": post.has_preview and f"preview/{post.number}.html",
         "old": report.blog and _web_address(f"{report.blog.rstrip('/')}/{old_path}"),
         "new": _web_address(post.permalink) or (is_on_site and _web_address(post.url)),
-        "tickKey": with_tick and post.can_be_published and _tick_key(post),
+        "tickKey": post.can_be_published and _tick_key(post),
     }
 
 

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, InternalServerError
 from migrator.config.settings import Language
 from migrator.errors import UserError, disk_trouble
 from migrator.i18n import _, current_language, note_text, use_language
-from migrator.report.phrases import label
+from migrator.report.phrases import label, outcomes_text
 from migrator.ui.access import restrict_access
 from migrator.ui.job import fault_text
 from migrator.ui.pages import backup, finish, move, results, review, site, work
@@ -25,7 +25,9 @@ def create_ui(state: AppState, token: str) -> Flask:
     app.jinja_env.add_extension("jinja2.ext.i18n")
     app.jinja_env.globals.update(gettext=_, current_language=current_language)
     app.jinja_env.undefined = StrictUndefined
-    app.jinja_env.filters.update(size=size, listed=listed, label=label, note_text=note_text)
+    app.jinja_env.filters.update(
+        size=size, listed=listed, label=label, note_text=note_text, outcomes_text=outcomes_text
+    )
     restrict_access(app, token)
     app.before_request(_keep_to_the_steps)
     for module in (backup, site, review, move, finish, work, results):

@@ -5,6 +5,7 @@ It lets the app go on at the right step after a restart. Without it, only the pr
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -19,6 +20,7 @@ from migrator.ui.job import News
 from migrator.ui.state import stamps_of
 
 _FILE = "app.json"
+_NO_BEARING_ON_POSTS = ("lang", "user", "workers", "rate_limit_per_worker", "allow_http")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class PostSummary:
 @dataclass(frozen=True)
 class RunSummary:
     settings_key: str
+    ended: datetime
     posts: dict[int, PostSummary]
     statuses: dict[str, int]
     outcomes: dict[Outcome, int]
@@ -60,6 +63,7 @@ class RunSummary:
         }
         return cls(
             settings_key(settings),
+            datetime.now().astimezone(),
             posts,
             dict(report.totals.statuses),
             dict(report.totals.outcomes),
@@ -84,8 +88,9 @@ class Milestones:
 
 
 def settings_key(settings: Settings) -> str:
-    """Changes with whatever could change what a run does."""
-    return digest(replace(settings, lang=None, user=None), stamps_of(settings.backup))
+    """Changes with whatever could change what a run makes of the posts."""
+    bearing = {key: value for key, value in vars(settings).items() if key not in _NO_BEARING_ON_POSTS}
+    return digest(bearing, stamps_of(settings.backup))
 
 
 def read_milestones(settings: Settings) -> Milestones:
@@ -98,3 +103,7 @@ def read_milestones(settings: Settings) -> Milestones:
 def update_milestones(settings: Settings, **changes: Any) -> None:
     milestones = replace(read_milestones(settings), **changes)
     write_text(settings.out / _FILE, msgspec.json.encode(milestones).decode())
+
+
+def forget_runs(settings: Settings) -> None:
+    update_milestones(settings, preview=None, move=None, is_move_unfinished=False)

@@ -49,8 +49,12 @@ _PHRASES = {
     "Without --shrink-pictures": "Unless you choose lighter pictures in step 3",
     "add it to remove_lines in tistory2wp.toml": "tick it in step 3",
     'set formulas = "blocks" in the config': "choose math blocks in step 3",
-    "--status publish makes": "Your choice makes",
+    "--status publish makes every post": "Your choice makes every post that is moved now",
+    "It is left out by {setting} in your settings": "It is left out by your choices in step 3",
+    "{setting}: the backup has no category {name}; did you mean {close}?": "Your choices name the category "
+    "{name}, which this backup does not have. Was it renamed? Correct the list of categories in step 3.",
     # Step 5
+    "a post's number is the name of its folder": "the report shows each post's number after #",
     "--force overwrites it": f"{_ONE_POST} can overwrite it",
     "--force adds this one": f"overwriting under {_ONE_POST} adds this one",
     "--post {number} sends it": f"{_ONE_POST} sends it",

@@ -22,6 +22,8 @@ STEPS = {
 
 @dataclass(frozen=True)
 class Standing:
+    """Where the user stands, worked out afresh from the settings and from what earlier runs came to."""
+
     settings: Settings
     milestones: Milestones
 

@@ -1,6 +1,7 @@
 """The browser app in a home folder of its own, and a visitor who knows only what its pages show."""
 
 import time
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urljoin
@@ -24,6 +25,10 @@ def configure(**values):
         for key, value in values.items()
     )
     Path("tistory2wp.toml").write_text("# my own comment\n" + "".join(lines), "utf-8")
+
+
+def saved():
+    return tomllib.loads(Path("tistory2wp.toml").read_text("utf-8"))
 
 
 @pytest.fixture
@@ -101,3 +106,12 @@ class Tab:
 def app_tab(*arguments):
     with running_app(*arguments) as address:
         yield Tab(address)
+
+
+def ticked(tab, name):
+    return tab.tree.xpath(f"//input[@name='{name}'][@checked]/@value")
+
+
+def reviewed(tab, live):
+    configure(backup=str(live.backup), offline=True, site=live.url, user="admin", to="rest")
+    return tab.open().press("Make the preview").press("Log in and go on", password=live.wordpress.password)

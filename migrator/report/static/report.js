@@ -5,9 +5,11 @@ const GUESTBOOK = 0;
 
 const $ = (id) => document.getElementById(id);
 const { posts, titles } = JSON.parse($("data").textContent);
-const drafts = posts.filter((post) => post.tickKey);
-const keptTicks = storage("localStorage"); // shared by every tab and every run
+const keptTicks = $("command").dataset.start ? ticksInBrowser() : ticksInApp(); // for every tab and every run
 const keptPlace = storage("sessionStorage");
+// The app's report offers no ticks when it is opened without the app.
+let ticked = await keptTicks.read().catch(() => null);
+const drafts = new Set(posts.filter((post) => ticked && post.tickKey));
 let matching = [];
 let lastTickedBox = $("tick-all");
 
@@ -87,7 +89,7 @@ function row(post) {
   part(".notes").append(...post.notes.map(noteItem));
   for (const [name, label] of post.states) part(".states").append(element("span", { className: `badge ${name}`, textContent: label }));
   const box = part("input");
-  if (post.tickKey) {
+  if (drafts.has(post)) {
     box.value = post.number;
     box.setAttribute("aria-label", `${box.dataset.label} #${post.number} ${part(".title").textContent}`);
   } else box.remove();
@@ -104,22 +106,46 @@ function noteItem({ pieces, needsReview }) {
 
 // Ticks, and the command that publishes them
 
-const isTicked = (post) => keptTicks.getItem(post.tickKey) !== null;
-const matchingDrafts = () => matching.filter((post) => post.tickKey);
+function ticksInBrowser() {
+  const items = storage("localStorage");
+  return {
+    read: async () => new Set(posts.filter((post) => post.tickKey && items.getItem(post.tickKey) !== null).map((post) => post.number)),
+    write: (some, on) => some.forEach((post) => (on ? items.setItem(post.tickKey, "") : items.removeItem(post.tickKey))),
+  };
+}
+
+function ticksInApp() {
+  const ask = (options) => fetch("ticks", options).then((reply) => reply.json());
+  return {
+    read: async () => new Set(await ask()),
+    write(some, on) {
+      const body = new URLSearchParams([["on", on], ...some.map((post) => ["post", post.number])]);
+      ask({ method: "POST", body, keepalive: true }).catch(() => ($("ticked").textContent = $("publish").dataset.unsaved));
+    },
+  };
+}
+
+const matchingDrafts = () => matching.filter((post) => drafts.has(post));
 
 function tick(some, on) {
-  for (const post of some) on ? keptTicks.setItem(post.tickKey, "") : keptTicks.removeItem(post.tickKey);
+  for (const { number } of some) on ? ticked.add(number) : ticked.delete(number);
+  keptTicks.write(some, on);
+  showTicks();
+}
+
+async function takeOverTicksOfOtherTabs() {
+  ticked = await keptTicks.read().catch(() => ticked);
   showTicks();
 }
 
 function showTicks() {
-  const ticked = new Set(drafts.filter(isTicked).map((post) => post.number));
-  for (const box of $("posts").querySelectorAll("input")) box.checked = ticked.has(Number(box.value));
+  const chosen = new Set([...drafts].map((post) => post.number).filter((number) => ticked.has(number)));
+  for (const box of $("posts").querySelectorAll("input")) box.checked = chosen.has(Number(box.value));
   const offered = matchingDrafts();
-  $("tick-all").checked = offered.length > 0 && offered.every((post) => ticked.has(post.number));
-  $("publish").hidden = !ticked.size;
-  $("ticked").textContent = $("ticked").dataset.text.replace("{count}", ticked.size);
-  $("command").textContent = publishCommands(ticked).join("\n");
+  $("tick-all").checked = offered.length > 0 && offered.every((post) => chosen.has(post.number));
+  $("publish").hidden = !chosen.size;
+  $("ticked").textContent = $("ticked").dataset.text.replace("{count}", chosen.size);
+  $("command").textContent = publishCommands(chosen).join("\n");
   $("copy").textContent = $("copy").dataset.text;
   // Browsers scroll whatever gets the focus clear of this padding, and so of the panel.
   document.documentElement.style.scrollPaddingBottom = `${$("publish").offsetHeight + 48}px`;
@@ -127,29 +153,29 @@ function showTicks() {
 
 function onTick({ target }) {
   const isAll = target === $("tick-all");
-  tick(isAll ? matchingDrafts() : drafts.filter((post) => post.number === Number(target.value)), target.checked);
+  tick(isAll ? matchingDrafts() : posts.filter((post) => post.number === Number(target.value)), target.checked);
   lastTickedBox = target;
   target.scrollIntoView({ block: "nearest" });
 }
 
 function untickAll() {
-  tick(drafts, false);
+  tick([...drafts], false);
   (lastTickedBox.isConnected ? lastTickedBox : $("tick-all")).focus();
 }
 
 // A range never spans a number that is not ticked: the site may hold a private post under it.
-function ranges(ticked) {
+function ranges(numbers) {
   const runs = [];
-  for (const number of [...ticked].sort((a, b) => a - b)) {
-    if (ticked.has(number - 1)) runs.at(-1)[1] = number;
+  for (const number of [...numbers].sort((a, b) => a - b)) {
+    if (numbers.has(number - 1)) runs.at(-1)[1] = number;
     else runs.push([number]);
   }
   return runs.map((run) => run.join("-"));
 }
 
-function publishCommands(ticked) {
+function publishCommands(numbers) {
   const lines = [];
-  for (const range of ranges(ticked)) {
+  for (const range of ranges(numbers)) {
     if (!lines.length || lines.at(-1).length > LONGEST_COMMAND) lines.push($("command").dataset.start);
     lines[lines.length - 1] += ` --post ${range}`;
   }
@@ -188,6 +214,8 @@ for (const id of ["posts", "tick-all"]) $(id).addEventListener("change", onTick)
 $("untick").addEventListener("click", untickAll);
 $("more").addEventListener("click", showMore);
 $("copy").addEventListener("click", copyCommand);
-for (const name of ["storage", "resize"]) addEventListener(name, showTicks);
+$("tick-all").parentElement.hidden = !drafts.size;
+addEventListener("resize", showTicks);
+for (const name of ["storage", "visibilitychange"]) addEventListener(name, takeOverTicksOfOtherTabs);
 addEventListener("pagehide", rememberPlace);
 restorePlace();

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,17 +12,21 @@ from werkzeug import Response
 
 from migrator.config.loading import require_online
 from migrator.config.settings import Settings
-from migrator.config.typed_addresses import blog_address
+from migrator.config.typed_addresses import blog_address, tistory_name
 from migrator.errors import UserError
 from migrator.i18n import N_, _
+from migrator.run.consent import require_consent
 from migrator.ui import folders
 from migrator.ui.job import Job, Task
+from migrator.ui.milestones import forget_runs
 from migrator.ui.state import AppState, app_state, contents_of
 from migrator.ui.steps import begin, go_to, show_step
+from migrator.ui.ticks import forget_ticks
 
 page = Blueprint("backup", __name__, url_prefix="/backup")
 
 _DOWNLOAD_FOLDER = "downloaded-blog"
+_SETTINGS_OF_ONE_BLOG = ("blog", "exclude_posts", "exclude_categories", "rename_categories")
 
 
 @page.get("")
@@ -43,7 +48,8 @@ def use_backup() -> Response:
         raise UserError(_("Tick your backup first. If it came in several parts, tick them all."))
     kept = app_state().settings().backup if request.form.get("add") else ()
     paths = tuple(dict.fromkeys(kept + chosen))
-    return begin(Task(N_("Reading the backup"), "backup.show", partial(_read, app_state(), paths)))
+    run = partial(_read, app_state(), paths)
+    return begin(Task(N_("Reading the backup"), "backup.show", run, N_("Yes, change the blog")))
 
 
 @page.post("/addresses")
@@ -66,9 +72,28 @@ def _typed_addresses() -> tuple[str, ...]:
     return tuple(blog_address(each) for each in re.split(r"[\s,]+", request.form["blog"]) if each)
 
 
-def _read(state: AppState, paths: tuple[Path, ...], _settings: Settings, _job: Job) -> None:
-    contents_of(paths)
+def _read(state: AppState, paths: tuple[Path, ...], settings: Settings, job: Job) -> None:
+    earlier, name = _name_of_blog(settings), contents_of(paths).name
+    if earlier and name and name != earlier:
+        if any(getattr(settings, key) for key in _SETTINGS_OF_ONE_BLOG):
+            message = _(
+                "This backup is of the blog {name}, and until now you were moving {earlier}. If you go on, "
+                "the app forgets that blog's address, the posts and categories that you left out or renamed, "
+                "and your ticks. Nothing on your site is changed."
+            )
+            job.tell(message.format(name=name, earlier=earlier))
+            require_consent(job, _("Change to another blog?"))
+        state.save(**dict.fromkeys(_SETTINGS_OF_ONE_BLOG))
+        forget_runs(settings)
+        forget_ticks(settings)
     state.save(backup=paths)
+
+
+def _name_of_blog(settings: Settings) -> str | None:
+    with suppress(UserError):  # the earlier backup may have been deleted
+        if settings.backup and (name := contents_of(settings.backup).name):
+            return name
+    return next(filter(None, map(tistory_name, settings.blog)), None)
 
 
 def _download(state: AppState, settings: Settings, job: Job) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from flask import Blueprint, g, request
 from werkzeug import Response
@@ -16,9 +17,10 @@ from migrator.run.publish import publish, publishable_drafts
 from migrator.run.undo import undo
 from migrator.run.verify import verify
 from migrator.ui.job import Job, Task
-from migrator.ui.milestones import update_milestones
+from migrator.ui.milestones import forget_runs
 from migrator.ui.state import app_state
 from migrator.ui.steps import Standing, begin, go_to, show_step
+from migrator.ui.ticks import change_ticks, read_ticks
 
 page = Blueprint("finish", __name__, url_prefix="/finish")
 
@@ -47,12 +49,12 @@ def find_drafts() -> Response:
 
 @page.get("/drafts")
 def drafts() -> str | Response:
-    return _show_result("finish.drafts", "drafts.html")
+    return _show_result("finish.drafts", "drafts.html", ticked=read_ticks(app_state().settings()))
 
 
 @page.post("/publish")
 def publish_ticked() -> str | Response:
-    if not (ticked := Selection.parse(request.form.getlist("post"))):  # an empty selection means every draft
+    if not (ticked := request.form.getlist("post", type=int)):  # an empty selection would mean every draft
         g.problem = _("No draft was ticked, so nothing was published.")
         return drafts()
     run = partial(_publish, ticked)
@@ -87,20 +89,23 @@ def _typed_post() -> Selection:
     return Selection.parse([typed])
 
 
-def _show_result(endpoint: str, template: str) -> str | Response:
+def _show_result(endpoint: str, template: str, **values: Any) -> str | Response:
     """A result lasts only until the next job."""
     job = app_state().job
-    return (
-        show_step(template, result=job.result) if job and job.task.page == endpoint else go_to("finish.show")
-    )
+    if job and job.task.page == endpoint:
+        return show_step(template, result=job.result, **values)
+    return go_to("finish.show")
 
 
 def _verify(old_addresses: bool, settings: Settings, job: Job) -> bool:
     return verify(settings, job, old_addresses=old_addresses).is_clean
 
 
-def _publish(ticked: Selection, settings: Settings, job: Job) -> bool:
-    return publish(settings, ticked, Selection(), job)
+def _publish(ticked: list[int], settings: Settings, job: Job) -> bool:
+    is_complete = publish(settings, Selection.parse(map(str, ticked)), Selection(), job)
+    if is_complete:  # a post that she turns back into a draft must not come ticked
+        change_ticks(settings, ticked, on=False)
+    return is_complete
 
 
 def _rerun(one_post: Request, is_vouched_for: bool, settings: Settings, job: Job) -> RunReport:
@@ -110,4 +115,5 @@ def _rerun(one_post: Request, is_vouched_for: bool, settings: Settings, job: Job
 
 
 def _mark_as_undone(settings: Settings) -> None:
-    update_milestones(settings, move=None, is_move_unfinished=False)
+    """The preview goes too, since it counted on the posts that the site held."""
+    forget_runs(settings)

@@ -7,6 +7,7 @@ from typer import launch
 from werkzeug import Response
 
 from migrator.ui.state import app_state
+from migrator.ui.ticks import change_ticks, read_ticks
 
 page = Blueprint("results", __name__, url_prefix="/results")
 
@@ -30,6 +31,16 @@ def written_file(name: str) -> Response:
     response = send_from_directory(folder, name, as_attachment=not policy)
     response.headers["Content-Security-Policy"] = policy or _INERT
     return response
+
+
+@page.route("/selected/ticks", methods=["GET", "POST"])
+@page.route("/ticks", methods=["GET", "POST"])
+def ticks() -> list[int]:
+    """Lies beside each report, whose script knows no other address."""
+    settings = app_state().settings()
+    if request.method == "POST":
+        change_ticks(settings, request.form.getlist("post", type=int), on=request.form["on"] == "true")
+    return sorted(read_ticks(settings))
 
 
 @page.post("/open")

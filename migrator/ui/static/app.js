@@ -50,6 +50,14 @@ function filterPosts() {
   }
 }
 
+function keepTicks({ target }) {
+  if (target.type !== "checkbox") return;
+  const boxes = target === $("tick-all") ? all("#posts > :not([hidden]) input") : [target];
+  for (const box of boxes) box.checked = target.checked;
+  const body = new URLSearchParams([["on", target.checked], ...boxes.map((box) => ["post", box.value])]);
+  fetch($("drafts").dataset.ticks, { method: "POST", body, keepalive: true });
+}
+
 async function copy(button) {
   const source = $(button.dataset.copies);
   source.select(); // for Ctrl-C, should the browser refuse
@@ -61,8 +69,6 @@ for (const part of all("[data-needs-script]")) part.hidden = false;
 for (const button of all("[data-copies]")) button.addEventListener("click", () => copy(button));
 $("filter")?.addEventListener("input", filterPosts);
 $("filter")?.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
-$("tick-all")?.addEventListener("change", ({ target }) => {
-  for (const box of all("#posts > :not([hidden]) input")) box.checked = target.checked;
-});
+$("drafts")?.addEventListener("change", keepTicks);
 if ($("choices")) warnOfUnsavedChoices($("choices"));
 if ($("job")) followJob($("job"));

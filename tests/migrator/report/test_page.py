@@ -130,11 +130,12 @@ def test_ticks_reach_another_tab_and_the_real_run_but_not_another_blog(page, sho
     assert not page.is_visible("#publish")
 
 
-def test_the_apps_report_has_no_ticks_and_no_command(page, show):
+def test_the_apps_report_opened_from_disk_has_no_ticks_and_no_command(page, show):
     show()
     page.check("#tick-all")
     Preview(Path(), None, [1], dry_run=False).add_page(POSTS[0], panes={})
     show(commands=None)
+    page.wait_for_selector("#posts .title")
     assert page.get_by_role("checkbox").count() == 0 and not page.is_visible("#publish")
     page.click("#posts .title")
     assert page.inner_text("h1") == "제주 여행" and page.locator(".command").count() == 0

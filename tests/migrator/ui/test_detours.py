@@ -3,30 +3,16 @@
 import copy
 import os
 import threading
-import tomllib
 from pathlib import Path
 
 import pytest
 
-from tests.support.app import PATIENCE_SECONDS, Tab, app_tab, configure
+from tests.support.app import PATIENCE_SECONDS, Tab, app_tab, configure, reviewed, saved, ticked
 from tests.support.backups import Entry, write_backup
 from tests.support.live import writes
 from tests.support.proxy import Answer
 
 pytestmark = pytest.mark.usefixtures("home")
-
-
-def saved():
-    return tomllib.loads(Path("tistory2wp.toml").read_text("utf-8"))
-
-
-def ticked(tab, name):
-    return tab.tree.xpath(f"//input[@name='{name}'][@checked]/@value")
-
-
-def reviewed(tab, live):
-    configure(backup=str(live.backup), offline=True, site=live.url, user="admin", to="rest")
-    return tab.open().press("Make the preview").press("Log in and go on", password=live.wordpress.password)
 
 
 def test_a_backup_in_parts_in_another_folder(home):

@@ -132,7 +132,7 @@ def test_the_sample_blog_moves_through_all_five_steps_with_a_restart(page, live,
         press(page, "Move this post again", then="Go on?")
         press(page, "Yes, move it", then="Move one post again")
         expect(page.get_by_role("heading", level=2)).to_contain_text("Unchanged")
-        press(page, "Back to the last step", then="Finish the move")
+        press(page, "Back to step 5", then="Finish the move")
 
         page.get_by_text("Undo the move").click()
         press(page, "Show what would be removed", then="Remove them?")
