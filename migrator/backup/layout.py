@@ -67,9 +67,9 @@ class Layout:
             self._found.setdefault(int(path[-1]), []).append(folder)
         roots = {path[:-1] for path in found}
         for root in roots:
-            names = filter(None, map(_BLOG_NAME.fullmatch, reversed((container_name, *root))))
+            names = filter(None, map(blog_named_in, reversed((container_name, *root))))
             if name := next(names, None):
-                self.blog_names.add(name[1])
+                self.blog_names.add(name)
         return bool(roots)
 
 
@@ -92,3 +92,9 @@ def _depth_of_post_folder(parts: tuple[str, ...]) -> int | None:
 
 def _is_html(name: str) -> bool:
     return name.lower().endswith((".html", ".htm"))
+
+
+def blog_named_in(name: str) -> str | None:
+    """If the zip or folder is named as Tistory names a backup."""
+    found = _BLOG_NAME.fullmatch(name)
+    return found[1] if found else None

@@ -3,7 +3,6 @@
 A browser's own file picker tells no path, so it would have to copy a zip of several GB.
 """
 
-import re
 import string
 import sys
 from contextlib import suppress
@@ -13,9 +12,8 @@ from pathlib import Path
 
 import platformdirs
 
+from migrator.backup.layout import blog_named_in
 from migrator.i18n import _
-
-_BACKUP_NAME = re.compile(r"(?P<blog>[a-z0-9-]+?)-[1-9]-[1-9]\b")
 
 
 @dataclass(frozen=True)
@@ -26,9 +24,7 @@ class Zip:
 
     @property
     def blog(self) -> str | None:
-        """If it is named as Tistory names a backup."""
-        found = _BACKUP_NAME.match(self.path.name)
-        return found["blog"] if found else None
+        return blog_named_in(self.path.name)
 
 
 @dataclass(frozen=True)
