@@ -14,6 +14,7 @@ _RAISED = {
     "sub": ("_", dict(zip("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎", strict=True))),
 }
 _READS_THE_SAME = re.compile(r"st|nd|rd|th|er?|TM|\W*|\[.*\]")
+_BOXES = "(//div | //section | //center)[not(ancestor::pre or ancestor::code or ancestor::p)]"
 _INLINE = frozenset(
     (
         *("a", "abbr", "b", "big", "br", "cite", "code", "del", "em", "font", "i", "img", "ins", "kbd"),
@@ -25,13 +26,13 @@ _INLINE = frozenset(
 def prepare(tree: HtmlElement) -> None:
     for node in list(tree.iter(*_RAISED)):
         _spell_out(node)
-    for node in tree.xpath("//*[contains(@style, 'line-through')][text()][not(*)]"):
-        node.append(E("del", node.text))
-        node.text = None
+    for node in tree.xpath("//*[contains(@style, 'line-through')][normalize-space()]"):
+        if all(map(_is_inline, node)):
+            node[:], node.text = [E("del", node.text or "", *node)], None
     for item in tree.xpath("//ol[@start]/li[1]"):
         if LIST_START.fullmatch(mark := f"⟦{item.getparent().get('start').strip()}⟧"):
             item.text = mark + (item.text or "")
-    for box in tree.xpath("//div[not(ancestor::pre or ancestor::code or ancestor::p)]"):
+    for box in tree.xpath(_BOXES):
         _make_paragraphs(box)
 
 
@@ -46,7 +47,7 @@ def _spell_out(node: HtmlElement) -> None:
 
 
 def _make_paragraphs(box: HtmlElement) -> None:
-    """Each run of text that lies loose in a `div`. One of links alone is a menu, and stays as it is."""
+    """Each run of text that lies loose in the box. One of links alone is a menu, and stays as it is."""
     pieces: list[HtmlElement | str] = [box.text or ""]
     for child in box:
         pieces += [child, child.tail or ""]

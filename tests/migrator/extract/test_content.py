@@ -104,11 +104,19 @@ PROSE = "<p>" + "오늘은 집에서 김치찌개를 끓이는 방법을 차근�
             r"값은 ~~만 원~~ ~~구천 원~~ 오천 원\~\~",
         ),
         (
+            '<p>값은 <span style="text-decoration:line-through"><b>만</b> 원</span> 오천 원</p>',
+            "값은 ~~만 원~~ 오천 원",
+        ),
+        (
+            "<section>맨 글입니다.</section><center>가운데 글입니다.</center>",
+            "맨 글입니다.\n\n가운데 글입니다.",
+        ),
+        (
             '<ol start="9"><li>씻기<ul><li>파</li><li>무<ol><li>껍질</li></ol></li></ul></li><li><p>썰기</p><p>얇게</p></li></ol>',
             "9. 씻기\n   - 파\n   - 무\n     1. 껍질\n10. 썰기  \n    얇게",
         ),
     ],
-    ids=["lines as div", "loose text", "raised", "struck", "lists"],
+    ids=["lines as div", "loose text", "raised", "struck", "struck with a format", "other boxes", "lists"],
 )
 def test_meaning_survives(markup, markdown):
     blocks = read(f"<article>{PROSE}{markup}{PROSE.replace('오늘', '내일')}</article>".encode()).blocks
