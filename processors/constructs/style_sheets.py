@@ -25,6 +25,7 @@ _HOLDS_NO_PROSE = (
     "self::ul | self::ol | self::table | self::tr | ancestor-or-self::pre | ancestor-or-self::code"
 )
 _WITHIN_A_LINE = ("span", "a", "b", "strong", "i", "em", "u", "s", "del", "mark", "small", "time", "label")
+_SAYS_NO = frozenset("✕✖✗✘❌❎🚫⛔⚠")  # as a bullet, it turns the item's meaning round
 _MAY_BE_ONLY_A_LABEL = (*_WITHIN_A_LINE, "div", "td")
 # Pasted pages load Tailwind instead of a sheet. These are its classes that bear on what the text says.
 _TAILWIND = """
@@ -96,11 +97,14 @@ def _contents(node: Element) -> Counter[str]:
 
 def _add_label(node: Element, side: str, text: str, look: str) -> None:
     """Such as `Q.` or an emoji. Punctuation is ornament, as a list's own bullet is, unless within a line."""
-    kinds = {unicodedata.category(each) for each in text}
-    if any(map(str.isalnum, text)) or ("So" in kinds and node.tag != "li"):
+    kinds, style = {unicodedata.category(each) for each in text}, declarations(look)
+    is_bullet = node.tag == "li" and _SAYS_NO.isdisjoint(text)
+    if any(map(str.isalnum, text)) or ("So" in kinds and not is_bullet):
         text = f"{text} " if side == "before" else f" {text}"
-    elif node.tag not in _WITHIN_A_LINE or "Co" in kinds or "position" in declarations(look):
+    elif node.tag not in _WITHIN_A_LINE or "Co" in kinds or "position" in style:
         return  # `Co` is a picture in an icon font
+    elif "content" in style and style.get("display") == "block":
+        text = " "  # an underline or a rule, which parts the words around it
     if (node.tag in _MAY_BE_ONLY_A_LABEL or has_content(node)) and not select(node, _HOLDS_NO_PROSE):
         if side == "before":
             node.text = text + (node.text or "")

@@ -155,6 +155,8 @@ def test_an_invisible_cell_keeps_its_place():
         ("<p>순위<svg><text>1</text></svg>위</p>", ["순위 1 위"]),
         ("<style>h3::before{content:'Q.'} li::before{content:'✓'} h3:after{content:'»'}</style><h3><b>왜</b></h3><ul><li>답</li></ul>", ["Q. 왜", "답"]),
         ("<style>i::after{content:'→'} u::after{content:'%'} b::before{content:'\\f00c'}</style><p>서울<i></i>부산 <u>40</u><b></b></p>", ["서울→부산 40%"]),
+        ("<style>li::before{content:'✅'} .no::before{content:'❌'}</style><ul><li>주차</li><li class=no>반려견</li></ul>", ["주차", "❌ 반려견"]),
+        ("<style>b::after{content:'';display:block}</style><p><b>제목</b>설명</p>", ["제목 설명"]),
         ("<style>div::before{content:'★★☆'} hr::after{content:'✦'}</style><div></div><hr>", ["★★☆"]),
         ("<style>span{padding:4px 6px}</style><p><span>봄</span><span>가을</span>에</p><p>또<span>봄</span></p>", ["봄 가을에", "또봄"]),
         ('<p><b style="margin-inline-end:8px">값</b>하나<i style="padding-inline:1em 0">둘</i>은</p>', ["값 하나 둘은"]),
