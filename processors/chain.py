@@ -30,6 +30,7 @@ from processors.constructs.pictures import convert_pictures
 from processors.constructs.scripts import remove_scripts
 from processors.constructs.style_sheets import apply_style_sheets
 from processors.constructs.travelling_files import FileProcessor
+from processors.constructs.wingdings import spell_out_wingdings
 from processors.document import Document
 from processors.flow.buttons import form_buttons
 from processors.flow.flatten import flatten
@@ -76,6 +77,7 @@ def build_chain(
     spell_out_old_markup: list[Processor] = [
         *_if(options.remove_elements, remove_elements),  # code is safe by now, and all else is as it was
         expand_old_codes,
+        spell_out_wingdings,
         convert_folds,  # a closed fold is hidden, and must not be removed for that
         convert_handmade_folds,  # needs the script that opened it
     ]
