@@ -62,7 +62,7 @@ def frame(page, name):
 
 
 def test_both_sides_show_their_pictures(page):
-    result = f'<img src="{Preview.address_of("a-1234.png").url}" alt=""/>'
+    result = '<img src="https://new.example/wp-content/uploads/tistory/1/a-1234.png" alt=""/>'
     page.goto(write('<img src="./img/사진 &amp; 1.png">', result, {"./img/사진 & 1.png": media()}))
     for side in ("original", "result"):
         assert (

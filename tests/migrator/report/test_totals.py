@@ -17,11 +17,8 @@ def test_the_terminal_the_page_and_the_json_count_alike(old_blog, page):
     assert (totals["posts"], totals["statuses"], totals["to_review"]) == (3, {"draft": 2}, 1)
 
     page.goto(Path("out/report.html").resolve().as_uri())
-    assert page.locator(".totals dd").all_inner_texts()[:3] == [
-        "3 2 written, 1 skipped",
-        "2",
-        "1 Show 1 post",
-    ]
+    tiles = [" ".join(text.split()) for text in page.locator(".totals dd").all_inner_texts()]
+    assert tiles[:3] == ["3 2 written, 1 skipped", "2", "1 Show 1 post"]
     page.select_option("#state", label="Draft (2)")
     assert page.inner_text("#found") == "Posts found: 2, and the guestbook"
     page.get_by_role("link", name="The guestbook becomes a page").click()
