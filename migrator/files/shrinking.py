@@ -56,6 +56,10 @@ class Shrinker:
         result = self._results.get(source)
         return result.source if isinstance(result, MediaFile) else source
 
+    def result_names(self) -> list[str]:
+        """Of the pictures that earlier calls made smaller."""
+        return [result.name for result in self._results.values() if isinstance(result, MediaFile)]
+
     def shrink(self, source: SourceFile) -> MediaFile | Note | None:
         """None if it is not a still picture or would not get smaller; a note if it could not be shrunk."""
         if source not in self._results:

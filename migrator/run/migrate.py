@@ -70,11 +70,11 @@ def migrate(settings: Settings, request: Request, front: FrontEnd) -> RunReport:
             plan = plan_run(inputs, target, address, selection)
             notes += departures(inputs, plan)
 
-            _tell_plan(plan, selected, request, notes, front)
+            _tell_plan(plan, selected, target, request, notes, front)
             posts = plan.only(selected)
             pictures.shrink_pictures(inputs, posts, front)
             if live:
-                pictures.warn_of_unshrinking(inputs, posts, live.holdings, front)
+                pictures.warn_of_replaced_pictures(inputs, posts, live.holdings, front)
                 coming = live_site.tell_forecast(live, inputs, posts, front, with_space=not request.dry_run)
                 if not request.dry_run:
                     live_site.require_passage(live.site, coming)
@@ -94,19 +94,21 @@ def _site_address(settings: Settings, request: Request) -> str:
     return (settings.site or PLACEHOLDER_SITE) if request.dry_run else require_site(settings)
 
 
-def _tell_plan(plan: Plan, selected: set[int], request: Request, notes: list[Note], front: FrontEnd) -> None:
+def _tell_plan(
+    plan: Plan, selected: set[int], target: Target, request: Request, notes: list[Note], front: FrontEnd
+) -> None:
     posts = plan.only(selected)
     if request.selection and selected == {GUESTBOOK_NUMBER} and not (posts or plan.excluded):
         raise UserError(_("Number 0 is the guestbook, and none was read from the old blog."))
     for note in notes:
         front.tell(note_text(note))
-    counts = Counter(planned.status for planned in posts if planned.post.number != GUESTBOOK_NUMBER)
+    counts = Counter(target.expected_status(it) for it in posts if it.post.number != GUESTBOOK_NUMBER)
     message = _("Posts to move: {total} ({public} public, {private} private, {draft} as drafts).")
-    public, private, draft = counts[Status.PUBLISH], counts[Status.PRIVATE], counts[Status.DRAFT]
-    front.tell(message.format(total=counts.total(), public=public, private=private, draft=draft))
+    total, public, private = counts.total(), counts[Status.PUBLISH], counts[Status.PRIVATE]
+    front.tell(message.format(total=total, public=public, private=private, draft=total - public - private))
     if excluded := [post.number for post in plan.excluded if post.number in selected]:
         front.tell(_("Left out by your settings: {numbers}").format(numbers=listed(excluded, _NUMBERS_SHOWN)))
-    if counts.total() < len(posts):
+    if total < len(posts):
         front.tell(_("The guestbook becomes a page, listed as number 0."))
     if not request.selection:
         tell_kept_addresses(plan, front)

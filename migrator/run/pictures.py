@@ -33,13 +33,21 @@ def shrink_pictures(inputs: Inputs, posts: Sequence[PlannedPost], front: FrontEn
             shrinker.shrink_ahead(inputs.finder.in_folders(it.post.number for it in posts), advance)
 
 
-def warn_of_unshrinking(
+def warn_of_replaced_pictures(
     inputs: Inputs, posts: Sequence[PlannedPost], holdings: "Holdings", front: FrontEnd
 ) -> None:
-    """An option that was given once is easily forgotten."""
-    shrunk = {it.hash for it in holdings.inventory.media if hash_of(it.url) != original_hash_of(it.url)}
+    """Shrinking was switched on or off since the last run, perhaps because an option was forgotten."""
     copies = filter(None, (holdings.copies.get(planned.post.number) for planned in posts))
-    if not inputs.finder.shrinker and any(shrunk & it.mentions.hashes for it in copies if not it.is_edited):
+    shown = {file_hash for copy in copies if not copy.is_edited for file_hash in copy.mentions.hashes}
+    shrunk = {it.hash for it in holdings.inventory.media if hash_of(it.url) != original_hash_of(it.url)}
+    if shrinker := inputs.finder.shrinker:
+        if originals := shown.intersection(map(original_hash_of, shrinker.result_names())):
+            message = _(
+                "Pictures that are on the site at full size, and go up again shrunk: {count}. The earlier "
+                "files stay in the Media Library, so this frees no space until you delete them."
+            )
+            front.tell(message.format(count=len(originals)), is_warning=True)
+    elif shown & shrunk:
         message = _(
             "The site's posts have shrunk pictures. Without --shrink-pictures, this run replaces them with "
             "the originals."

@@ -38,6 +38,9 @@ class Target(Protocol):
     def existing(self) -> Existing:
         """What the plan has to fit in with. Changes nothing."""
 
+    def expected_status(self, planned: PlannedPost) -> str:
+        """The one that the post will have after the run, as far as can be told before it is converted."""
+
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         """Yields once for each post, in any order, and may read a few posts ahead."""
 

@@ -1,5 +1,6 @@
 """Random histories of a blog, a user and a bad line, through the real commands. See docs/later-runs.md."""
 
+import logging
 import os
 import shutil
 import sys
@@ -189,6 +190,7 @@ class History(RuleBasedStateMachine):
 @pytest.mark.filterwarnings("ignore:The recursion limit")  # which a run raises, for deeply nested posts
 def test_every_history_keeps_the_promises(tmp_path, old_blog, monkeypatch):
     monkeypatch.setattr(retry, "PAUSES", (0, 0))
+    monkeypatch.setattr(logging.getLogger("tistory2wp"), "disabled", True)  # or a failure prints it all
     for writer in ("Preview", "write_report_page"):  # the pages would take half of the time
         monkeypatch.setattr(recorder, writer, mock.MagicMock())
     folders = (tmp_path / str(number) for number in count())

@@ -28,8 +28,9 @@ from migrator.targets.live.library import Library
 from migrator.targets.live.notes import MADE_PRIVATE, POST_REFUSED, SENDING_FAILED
 from migrator.targets.live.outcomes import delivery_of, foreseen
 from migrator.targets.live.refused_drafts import remove_refused_drafts
+from migrator.targets.live.revision import statuses
 from migrator.targets.live.sender import Sender, Sent
-from migrator.targets.live.strays import remove_strays
+from migrator.targets.live.strays import remove_spare_drafts, remove_strays
 from migrator.targets.live.terms import Terms
 from migrator.targets.target import Delivery, Standing
 from processors.notes import Note
@@ -76,6 +77,9 @@ class LiveTarget:
         drafts = Drafts(site, plan.blog, migration, assessor)
         sender = Sender(site, migration, assessor.library, assessor.terms, drafts, assessor)
         has_comments = any(copy.marker.comments for copy in self.holdings.all_copies)
+        # First, since a spare draft holds its post's slug, and WordPress would publish the post with "-2".
+        before = self.holdings.inventory
+        remove_spare_drafts(site, self.holdings, before.posts, self._post_ids, before.media)
         running: set[Future[Sent | _Failed]] = set()
         with ThreadPoolExecutor(self._workers) as pool:
             try:
@@ -97,6 +101,16 @@ class LiveTarget:
         return (
             foreseen(assessor, post, self.holdings.copies.get(post.planned.post.number)) for post in posts
         )
+
+    def expected_status(self, planned: PlannedPost) -> str:
+        copy = self.holdings.copies.get(planned.post.number)
+        if copy is None:
+            return planned.status
+        if is_exposed(planned, copy):
+            return Status.PRIVATE
+        if copy.is_edited and not self._force:
+            return copy.post.status
+        return statuses(planned.status, copy.post.status, copy.marker).to_send
 
     def without_conversion(self, planned: PlannedPost, *, dry_run: bool) -> Standing:
         copy = self.holdings.copies.get(planned.post.number)

@@ -27,16 +27,25 @@ def remove_strays(
     for item in listed_orphans(media, inventory):
         with suppress(*REFUSALS):
             site.update_media(item.id, {"status": Status.PRIVATE})
-    unfinished = [Listed.of(post) for post in site.posts(UNFINISHED)]
-    migrations = {holdings.migration, *(copy.marker.migration for copy in holdings.all_copies)}
-    for listed in spare_drafts(unfinished, migrations, post_ids, media):
-        with suppress(*REFUSALS):
-            site.delete(listed.post.type, listed.post.id)
-            log.info("stray_removed", url=listed.post.link)
+    remove_spare_drafts(site, holdings, map(Listed.of, site.posts(UNFINISHED)), post_ids, media)
     for comment in placeholders(site.all_comments(), ours) if has_comments else ():
         with suppress(*REFUSALS):
             site.delete_comment(comment.id)
             log.info("stray_removed", comment=comment.id)
+
+
+def remove_spare_drafts(
+    site: Site,
+    holdings: Holdings,
+    posts: Iterable[Listed],
+    post_ids: Mapping[int, int],
+    media: Sequence[SiteMedia],
+) -> None:
+    migrations = {holdings.migration, *(copy.marker.migration for copy in holdings.all_copies)}
+    for listed in spare_drafts(posts, migrations, post_ids, media):
+        with suppress(*REFUSALS):
+            site.delete(listed.post.type, listed.post.id)
+            log.info("stray_removed", url=listed.post.link)
 
 
 def second_uploads(

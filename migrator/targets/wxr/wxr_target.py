@@ -59,6 +59,9 @@ class WxrTarget:
         """Single posts join those that the last full run wrote, so they link by that run's slugs."""
         return Existing(written=self._written.numbers) if self._whole else self._written.as_existing()
 
+    def expected_status(self, planned: PlannedPost) -> str:
+        return planned.status
+
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         opening = elements.opening(plan.blog, plan.site, self._author)
         spare_id = max(plan.posts, default=0) + 1

@@ -150,7 +150,8 @@ def test_posts_that_share_a_picture_share_its_result():
 def test_shrinking_later_replaces_the_pictures_of_a_public_post_and_verify_needs_no_telling(live):
     write_backup(post(1, encoded(photo(1), "JPEG", quality=95)))
     live.migrate("rest", "--status", "publish")
-    live.migrate("rest", "--shrink-pictures")
+    assert "go up again shrunk: 1." in " ".join(live.migrate("rest", "--shrink-pictures").output.split())
+    assert "go up again" not in " ".join(live.migrate("rest", "--shrink-pictures").output.split())
     assert ".webp" in live.post(1)["post_content"] and live.statuses() == ["publish"]
     assert "1 of 1 pictures arrived" in live.verify().stdout
     assert "replaces them with the originals" in " ".join(live.migrate("rest", "--dry-run").output.split())

@@ -139,6 +139,24 @@ def test_a_late_change_of_status_does_not_bring_back_a_tag_for_good(site):
     assert [site.db.terms[it].name for it in site.first.term_ids[Taxonomy.TAG]] == ["산책"]
 
 
+def test_a_draft_that_arrived_late_does_not_take_its_posts_slug(site):
+    api = MemoryApi(site.db, "xmlrpc")  # by which two drafts may have one slug
+    site.line = Line(api, "after the run", ("create_post", 0))
+    site.migrate([PUBLIC], *OFFLINE)
+    assert [post.slug for post in site.db.posts.values()] == ["walk", "walk"]
+    site.line = Line(api)
+    site.migrate([PUBLIC], *VOUCHED)
+    assert [(post.slug, post.status) for post in site.db.posts.values()] == [("walk", "publish")]
+
+
+def test_the_counts_before_consent_are_of_the_statuses_that_the_site_will_have(site):
+    entries = [PUBLIC, Entry(2), Entry(3)]
+    site.migrate(entries, *OFFLINE)
+    site.run("publish", "--post", 1, "--yes")
+    assert "3 (1 public, 0 private, 2 as drafts)" in site.migrate(entries, *OFFLINE)
+    assert "3 (1 public, 2 private, 0 as drafts)" in site.migrate(entries, *OFFLINE, "--status", "private")
+
+
 def test_import_files_name_a_post_that_the_last_ones_had_and_the_backup_lacks(cli):
     for entries in ([PUBLIC, Entry(2), Entry(3)], [PUBLIC, Entry(3)]):
         run = cli("migrate", write_backup(*entries), *OFFLINE, "--site", URL)
