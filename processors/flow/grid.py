@@ -32,34 +32,37 @@ Row = list[Cell]
 
 def read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
     """The rows, and a `div` of what stands outside the cells and so shows above, such as a caption."""
-    rows: list[Row] = []
-    outside = make("div")
-
-    def read(node: Element, look: Look, background: str, in_head: bool) -> None:
-        for child in sorted(node, key=_place) if node is table else list(node):
-            inner, colour = (
-                look_inside(child, look),
-                background_colour(child, background or look.backdrop) or background,
-            )
-            if child.tag in ("td", "th"):
-                colour = "" if colour and is_paper(colour) else colour
-                rows[-1].append(Cell(child, inner, colour, in_head or child.tag == "th"))
-            elif child.tag == "tr":
-                rows.append([])
-                read(child, inner, colour, in_head)
-            elif child.tag in ("thead", "tbody", "tfoot"):
-                read(child, inner, colour, in_head or child.tag == "thead")
-            else:
-                child.tail = None
-                outside.append(child)
-
     # A colour behind a whole grid says nothing, but behind a single cell it makes a box.
     is_one_cell = len(list(islice(table.iter("td", "th"), 2))) == 1
-    read(table, look, background_colour(table, look.backdrop) if is_one_cell else "", in_head=False)
-    rows = [row for row in rows if row]
+    background = background_colour(table, look.backdrop) if is_one_cell else ""
+    reader = _Reader()
+    reader.read(sorted(table, key=_place), look, background, in_head=False)
+    rows = [row for row in reader.rows if row]
     if rows and table.get("data-ke-style") in _STYLES_WITH_HEADER:
         rows[0] = [replace(cell, is_header=True) for cell in rows[0]]
-    return rows, outside
+    return rows, reader.outside
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self.outside = make("div")
+
+    def read(self, parts: list[Element], look: Look, background: str, in_head: bool) -> None:
+        for part in parts:
+            inner = look_inside(part, look)
+            colour = background_colour(part, background or look.backdrop) or background
+            if part.tag in ("td", "th"):
+                colour = "" if colour and is_paper(colour) else colour
+                self.rows[-1].append(Cell(part, inner, colour, in_head or part.tag == "th"))
+            elif part.tag == "tr":
+                self.rows.append([])
+                self.read(list(part), inner, colour, in_head)
+            elif part.tag in ("thead", "tbody", "tfoot"):
+                self.read(list(part), inner, colour, in_head or part.tag == "thead")
+            else:
+                part.tail = None
+                self.outside.append(part)
 
 
 def _place(part: Element) -> int:

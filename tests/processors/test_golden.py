@@ -4,6 +4,7 @@ After a deliberate change, run with UPDATE_GOLDEN=1 and read the diff.
 """
 
 import base64
+import gc
 import json
 import os
 import re
@@ -34,6 +35,20 @@ def test_golden_pair(name):
     if os.environ.get("UPDATE_GOLDEN"):
         expected.write_text(actual, encoding="utf-8", newline="\n")
     assert actual == expected.read_text(encoding="utf-8")
+
+
+def test_no_tree_waits_for_the_garbage_collector():
+    """Python does not see the memory of an lxml tree, so a cycle would keep many posts alive at once."""
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        for body in BODIES.values():
+            convert(body)
+        gc.collect()
+        assert [it.tag for it in gc.garbage if lxml.etree.iselement(it)] == []
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
 
 
 @pytest.mark.parametrize("media_id", [None, 41])
