@@ -25,6 +25,9 @@ _ADDRESS = re.compile(r"https?://\S+")
 @dataclass(frozen=True)
 class Additions:
     words: bool = False
+    """Anywhere, even in an address. It errs towards yes, so it may forbid a change but never allow one."""
+    text: bool = False
+    """Words that a reader reads, which are all that the old blog can vouch for."""
     files: bool = False
     more_files: bool = False
     """It keeps all that it had, so the new files replace none."""
@@ -44,24 +47,41 @@ class Additions:
             and f'"{address}"' not in content  # it was loaded from there until now
         }
         more_files = len(post.content_files) - len(new) >= max(len(originals), len(uploads))
-        return cls(_adds_words(found, post, markup), bool(new), bool(new) and more_files)
+        before = Visible.of(f"<p>{found.title_html}</p>{found.content}")
+        after = Visible.of(f"<p>{post.title_html}</p>{markup}")
+        return cls(
+            words=_adds_words(before, after, post, site=urljoin(found.link, "/")),
+            text=_adds_text(before, after, post),
+            files=bool(new),
+            more_files=bool(new) and more_files,
+        )
 
 
-def _adds_words(found: SitePost, post: ConvertedPost, markup: str) -> bool:
-    """Where the backup's words end depends on its conversion, so they are looked for anywhere in it."""
-    source_text = _folded(f"{post.planned.post.title} {html.unescape(_TAG.sub('', post.original))}")
-    source_html = _folded(html.unescape(post.original))
-    site = urljoin(found.link, "/")
-    before = _words(found.title_html, found.content, site)
+def _adds_words(before: Visible, after: Visible, post: ConvertedPost, site: str) -> bool:
+    source_text, source_html = _source_text(post), _folded(html.unescape(post.original))
+    had = _words(before, site)
     return any(
-        source_text.count(word) > before[word] or (not before[word] and word in source_html)
-        for word in _words(post.title_html, markup, site) - before
+        source_text.count(word) > had[word] or (not had[word] and word in source_html)
+        for word in _words(after, site) - had
     )
 
 
-def _words(title_html: str, content: str, site: str) -> Counter[str]:
+def _adds_text(before: Visible, after: Visible, post: ConvertedPost) -> bool:
+    """Addresses do not count even where they are shown, since a link changes with the post it leads to."""
+    had, has = (
+        Counter(_WORD.findall(_folded(_ADDRESS.sub("", " ".join(shown.lines))))) for shown in (before, after)
+    )
+    source_text = _source_text(post)
+    return any(source_text.count(word) > had[word] for word in has - had)
+
+
+def _source_text(post: ConvertedPost) -> str:
+    """Where the backup's words end depends on its conversion, so they are looked for anywhere in this."""
+    return _folded(f"{post.planned.post.title} {html.unescape(_TAG.sub('', post.original))}")
+
+
+def _words(shown: Visible, site: str) -> Counter[str]:
     """Each word of the text as often as it stands there, and each word of an address or a label once."""
-    shown = Visible.of(f"<p>{title_html}</p>{content}")
     labels = [*shown.links, *shown.card_links, *shown.pictures, *shown.frames, *shown.alt_texts]
     return Counter(_authors_words(shown.lines, site)) | Counter(set(_authors_words(labels, site)))
 

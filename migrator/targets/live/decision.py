@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from migrator.backup.digests import have_same_text
 from migrator.identity import Marker
 from migrator.model import Status
 from migrator.targets.live.additions import Additions
@@ -77,5 +78,6 @@ def is_proven(it: Evidence, read_additions: Callable[[], Additions]) -> bool:
         return False
     added = read_additions()
     if it.is_on_old_blog:  # its pictures are only counted, so it cannot tell a replaced one from the old
-        return added.words or added.more_files or not added.files
+        has_new_text = added.text and not have_same_text(marker.source, it.source)
+        return has_new_text or added.more_files or not added.files
     return not (added.words or added.files)

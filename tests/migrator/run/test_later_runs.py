@@ -90,6 +90,28 @@ def test_a_few_letters_that_a_first_run_would_forgive_do_not_reach_a_public_post
     assert "철수" not in site.first.content and "ChangeNotProven" in notes(1)
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "first_rules", "is_updated"),
+    [
+        ('<a href="/7">다음</a>', '<a href="/8">다음</a>', "", False),
+        ("맺음말", "맺음말", 'remove_lines = ["맺음말"]', False),
+        ("맺음말", "맺음말 덧붙임", "", True),
+    ],
+    ids=["a link changed", "a rule was dropped", "she added a word"],
+)
+def test_only_new_text_carries_a_replaced_picture_into_a_public_post(
+    site, old_blog, asking, before, after, first_rules, is_updated
+):
+    older, newer = (replace(PICTURED, body=f"{PICTURED.body}<p>{end}</p>") for end in (before, after))
+    old_blog.show(older)
+    Path("tistory2wp.toml").write_text(first_rules, "utf-8")
+    site.migrate([older], *asking)
+    Path("tistory2wp.toml").unlink()
+    old_blog.show(newer)
+    site.migrate([replace(newer, files={"img/a.png": picture(2, size=(400, 1))})], *asking)
+    assert (len(site.db.media), "ChangeNotProven" in notes(1)) == ((2, False) if is_updated else (1, True))
+
+
 def test_other_settings_convert_a_public_post_anew_but_hide_no_new_text(site):
     site.migrate([PUBLIC], *VOUCHED)
     Path("tistory2wp.toml").write_text(

@@ -59,6 +59,8 @@ REPLACED_FILE, EXTRA_FILE = Additions(files=True), Additions(files=True, more_fi
         (PROVEN, "new_source on_old_blog", NOTHING, True),
         (PROVEN, "new_source on_old_blog", EXTRA_FILE, True),
         (PROVEN, "new_source on_old_blog", REPLACED_FILE, False),
+        (PROVEN, "new_source on_old_blog", replace(REPLACED_FILE, words=True), False),
+        (PROVEN, "new_source on_old_blog", replace(REPLACED_FILE, words=True, text=True), True),
         (PROVEN, "edited", WORDS, True),
         (HERS, "edited", WORDS, False),
         (HERS, "edited same_looks", WORDS, False),
