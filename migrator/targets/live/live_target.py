@@ -76,7 +76,6 @@ class LiveTarget:
         site, migration, assessor = self.site, self.holdings.migration, self.assessor(plan)
         drafts = Drafts(site, plan.blog, migration, assessor)
         sender = Sender(site, migration, assessor.library, assessor.terms, drafts, assessor)
-        has_comments = any(copy.marker.comments for copy in self.holdings.all_copies)
         # First, since a spare draft holds its post's slug, and WordPress would publish the post with "-2".
         before = self.holdings.inventory
         remove_spare_drafts(site, self.holdings, before.posts, self._post_ids, before.media)
@@ -84,7 +83,6 @@ class LiveTarget:
         with ThreadPoolExecutor(self._workers) as pool:
             try:
                 for post, begun in _begun_ahead(posts, drafts, pool):
-                    has_comments |= bool(post.comments)
                     running.add(pool.submit(self._send, sender, post, begun))
                     yield from self._collect(running, until_at_most=self._workers * _POSTS_AHEAD_PER_WORKER)
                 yield from self._collect(running, until_at_most=0)
@@ -92,7 +90,7 @@ class LiveTarget:
                 self.site.connection.stopping.set()
                 pool.shutdown(cancel_futures=True)
                 raise
-        remove_strays(self.site, self.holdings, assessor.library, self._post_ids, has_comments=has_comments)
+        remove_strays(self.site, self.holdings, assessor.library, self._post_ids)
         if self._refused_draft_ids:
             remove_refused_drafts(site, Inventory.read(site, self._receipts), self._refused_draft_ids)
 

@@ -14,9 +14,7 @@ from migrator.site.site import Site
 from migrator.targets.live.library import Library
 
 
-def remove_strays(
-    site: Site, holdings: Holdings, library: Library, post_ids: Mapping[int, int], *, has_comments: bool
-) -> None:
+def remove_strays(site: Site, holdings: Holdings, library: Library, post_ids: Mapping[int, int]) -> None:
     """`post_ids` has the chosen copy of each post, by its number. What the site refuses to remove stays."""
     media, ours, inventory = site.media(), set(post_ids.values()), holdings.inventory
     chosen = {item.hash: found.id for item in media if (found := library.find_hash(item.hash))}
@@ -28,10 +26,18 @@ def remove_strays(
         with suppress(*REFUSALS):
             site.update_media(item.id, {"status": Status.PRIVATE})
     remove_spare_drafts(site, holdings, map(Listed.of, site.posts(UNFINISHED)), post_ids, media)
-    for comment in placeholders(site.all_comments(), ours) if has_comments else ():
+    for comment in placeholders(_comments_in_reach(site), ours):
         with suppress(*REFUSALS):
             site.delete_comment(comment.id)
             log.info("stray_removed", comment=comment.id)
+
+
+def _comments_in_reach(site: Site) -> list[SiteComment]:
+    """Every run looks, since nothing records that a run was cut off in the middle of a comment."""
+    try:
+        return list(site.all_comments()) if site.may("moderate_comments") else []
+    except REFUSALS:  # a plugin has switched comments off
+        return []
 
 
 def remove_spare_drafts(

@@ -16,7 +16,7 @@ from migrator.plan.terms import Taxonomy
 from migrator.run import live_site
 from migrator.site.errors import BlockedError
 from migrator.targets.live.sender import Sender
-from tests.model.line import Line
+from tests.model.line import Killed, Line
 from tests.support.backups import Entry, figure, members, picture, write_backup, write_zip
 from tests.support.cli import run_cli
 from tests.support.live import both_routes, writes
@@ -169,6 +169,19 @@ def test_a_draft_that_arrived_late_does_not_take_its_posts_slug(site):
     site.line = Line(api)
     site.migrate([PUBLIC], *VOUCHED)
     assert [(post.slug, post.status) for post in site.db.posts.values()] == [("walk", "publish")]
+
+
+def test_a_half_made_comment_goes_although_its_post_has_left_the_backup(site, old_blog, asking):
+    api, other = MemoryApi(site.db, "xmlrpc"), Entry(2, WALK, "other")
+    site.migrate([PUBLIC, other], *VOUCHED)
+    old_blog.show(PUBLIC, comments=[comment(1, "안녕")])
+    site.line = Line(api, "killed after", ("create_comment", 0))
+    with pytest.raises(Killed):
+        site.migrate([PUBLIC, other], *asking, "--post", "1")
+    assert [it.is_complete for it in site.db.comments.values()] == [False]
+    site.line = Line(api)
+    site.migrate([other], *OFFLINE)
+    assert site.db.comments == {}
 
 
 def test_the_counts_before_consent_are_of_the_statuses_that_the_site_will_have(site):
