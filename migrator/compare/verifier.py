@@ -18,6 +18,7 @@ from migrator.inputs import Inputs
 from migrator.model import PlannedPost
 from migrator.plan.planning import Plan
 from migrator.site import as_visitor
+from migrator.site.errors import REFUSALS
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.decision import Step
 from migrator.targets.live.notes import UNPROVEN
@@ -115,6 +116,9 @@ class Verifier:
         return [url for url, is_served in zip(asked, served, strict=True) if not is_served]
 
     def _missing_comments(self, post: ConvertedPost, copy: Migrated) -> list[Note]:
-        found = self._site.comments(copy.post.id) if post.comments else {}
+        try:
+            found = self._site.comments(copy.post.id) if post.comments else {}
+        except REFUSALS:  # a plugin has switched comments off
+            found = {}
         count = sum(not (each.email in found and found[each.email].is_complete) for each in post.comments)
         return [COMMENTS_MISSING(count=count)] if count else []

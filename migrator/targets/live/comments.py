@@ -18,7 +18,10 @@ COMMENT_REFUSED = NoteKind("CommentRefused", "The site refused a comment by {aut
 def send_comments(site: Site, copy: Migrated, comments: Sequence[Comment], *, is_new: bool) -> list[Note]:
     """May leave a draft pending, since REST takes no comment on a draft. The post's status is set last."""
     post = copy.post
-    found = {} if is_new else site.comments(post.id)
+    try:
+        found = {} if is_new else site.comments(post.id)
+    except REFUSALS as error:  # without the list, a comment could be made twice
+        return [COMMENT_REFUSED(author=comment.author, reason=str(error)) for comment in comments]
     if post.status == "draft" and any(comment.email not in found for comment in comments):
         reopen(site, copy)
     ids: dict[int | None, int] = {}

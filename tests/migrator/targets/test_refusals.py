@@ -65,6 +65,23 @@ def test_a_refused_comment_leaves_no_placeholder(live, firewall, old_blog, route
 
 
 @both_routes
+def test_a_site_whose_comments_are_switched_off_takes_the_posts(live, old_blog, route):
+    live.wordpress.plugin("""
+        $keep = fn($name) => stripos($name, 'comment') === false;
+        foreach (['rest_endpoints', 'xmlrpc_methods'] as $list) {
+            add_filter($list, fn($all) => array_filter($all, $keep, ARRAY_FILTER_USE_KEY));
+        }
+    """)
+    write_backup(entry := Entry(1))
+    old_blog.show(entry, comments=[comment(1, "안녕")])
+    for outcome in ("created", "updated"):
+        live.migrate(route, "--blog", old_blog.url)
+        assert outcomes() == {1: outcome} and "CommentRefused" in notes(1)
+    assert live.statuses() == ["publish"]
+    assert "Comments missing: 1." in live.verify("--blog", old_blog.url, "--to", route, code=1).stdout
+
+
+@both_routes
 def test_refused_content_leaves_no_draft_and_takes_nothing_from_other_posts(live, firewall, route):
     shared, own = {"img/a.png": picture(1)}, {"img/b.png": picture(2)}
     pictures = figure("./img/a.png") + figure("./img/b.png")
