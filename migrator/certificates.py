@@ -4,6 +4,7 @@ import os
 import ssl
 import sys
 from functools import cache
+from http.client import HTTPResponse
 from pathlib import Path
 from typing import Any
 
@@ -68,3 +69,11 @@ class VerifyingAdapter(HTTPAdapter):
 
     def cert_verify(self, *_arguments: Any, **_options: Any) -> None:
         """Here requests would add certifi's list to the context, anew for each connection."""
+
+
+class FinalResponse(HTTPResponse):
+    def begin(self) -> None:
+        super().begin()
+        while 102 <= self.status < 200:
+            self.headers = None  # type: ignore[assignment]  # which is how it knows that none were read
+            super().begin()

@@ -11,14 +11,12 @@ from lxml import etree
 from migrator import log
 from migrator.config.settings import FailedBookmarks, FeaturedImages, Formulas, Settings
 from migrator.errors import PostError, UserError
-from migrator.files.cover import choose_cover
 from migrator.files.finder import FileFinder
 from migrator.files.naming import upload_address
-from migrator.files.post_files import PostFiles
-from migrator.files.titles import titled
+from migrator.files.post_files import PostFiles, choose_cover, titled
 from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost, Status
-from migrator.oldblog.answers import Answers
 from migrator.text import as_html
+from migrator.tistory.answers import Answers
 from processors.blocks.markup import shows_nothing
 from processors.blocks.writer import write_blocks
 from processors.chain import ChainOptions, build_chain

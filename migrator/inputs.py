@@ -18,7 +18,7 @@ from migrator.files.finder import FileFinder
 from migrator.files.remote import RemoteFiles
 from migrator.files.shrinking import CACHE, Shrinker
 from migrator.model import GUESTBOOK_NUMBER, Post, PostType
-from migrator.oldblog.answers import Answers
+from migrator.tistory.answers import Answers
 from migrator.workspace import Workspace
 from processors.notes import Note, NoteKind
 from processors.ports import AddressMap
@@ -66,7 +66,7 @@ class Inputs:
             return [BLOG_UNKNOWN()]
         if self.client is None:
             return [NOT_ASKED(), *self.answers.run_notes()]
-        from migrator.oldblog.survey import survey
+        from migrator.tistory.survey import survey
 
         notes = survey(
             self.backup, self.answers, self.client, self.settings.blog[0],

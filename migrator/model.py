@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
 from enum import StrEnum
-from typing import IO
+from typing import IO, NamedTuple
 
+from migrator.text import digest
 from processors.notes import Note
 
 KOREAN_TIME = timezone(timedelta(hours=9))  # no daylight saving since 1988
@@ -21,6 +22,7 @@ class PostType(StrEnum):
 
 class Status(StrEnum):
     DRAFT = "draft"
+    PENDING = "pending"
     PRIVATE = "private"
     PUBLISH = "publish"
 
@@ -58,6 +60,43 @@ class Post:
     tags: tuple[str, ...] = ()
     digest: str = ""
     """Of the title, body and files in the backup. No setting, rule or conversion changes it."""
+
+
+class Taxonomy(StrEnum):
+    CATEGORY = "category"
+    TAG = "post_tag"
+
+
+class TermKey(NamedTuple):
+    taxonomy: Taxonomy
+    path: tuple[str, ...]
+    """The names from the top category down; a tag has one."""
+
+    @property
+    def name(self) -> str:
+        return self.path[-1]
+
+    @property
+    def label(self) -> str:
+        """How a marker names it: short, and with no character that WordPress or a firewall would mind."""
+        return digest(self.taxonomy, *self.path)[:8]
+
+    @property
+    def parent(self) -> "TermKey | None":
+        return TermKey(self.taxonomy, self.path[:-1]) if len(self.path) > 1 else None
+
+
+def assigned_to(post: Post) -> list[TermKey]:
+    if post.type is PostType.PAGE:
+        return []
+    category = [TermKey(Taxonomy.CATEGORY, post.category)] if post.category else []
+    return category + [TermKey(Taxonomy.TAG, (tag,)) for tag in post.tags]
+
+
+def needed_by(post: Post) -> list[TermKey]:
+    """With the categories above its own, which come first."""
+    keys = assigned_to(post)
+    return [TermKey(key.taxonomy, key.path[: depth + 1]) for key in keys for depth in range(len(key.path))]
 
 
 @dataclass(frozen=True, slots=True)

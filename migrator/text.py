@@ -1,5 +1,6 @@
 """Plain text from a blog, made fit for XML and for WordPress's fields."""
 
+import hashlib
 import html
 import re
 import unicodedata
@@ -23,3 +24,7 @@ def with_emoji_as_references(markup: str) -> str:
 
 def from_html(markup: str) -> str:
     return plain_line(html.unescape(markup))
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256("\0".join(map(str, values)).encode("utf-8", "replace")).hexdigest()[:16]

@@ -3,45 +3,65 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from processors.constructs.ads import remove_ads
+from processors.blocks.writer import WRITERS
+from processors.constructs.ads import frame_coupang_widgets, remove_ads
 from processors.constructs.attachments import convert_attachments
-from processors.constructs.backgrounds import note_backgrounds
 from processors.constructs.bookmark import AFFILIATE_HOSTS, BookmarkProcessor
-from processors.constructs.code import extract_code
+from processors.constructs.code import DefaultLanguage, extract_code
 from processors.constructs.contents import fill_contents, mark_contents
-from processors.constructs.coupang import frame_coupang_widgets
-from processors.constructs.default_language import DefaultLanguage
-from processors.constructs.diagrams import keep_diagram_sources
-from processors.constructs.drawings import keep_words_of_drawings
+from processors.constructs.drawings import (
+    keep_diagram_sources,
+    keep_words_of_drawings,
+    note_backgrounds,
+    spell_out_wingdings,
+)
 from processors.constructs.drawn_formulas import restore_formulas
 from processors.constructs.embeds import FRAME_HOSTS, EmbedProcessor
-from processors.constructs.folds import convert_folds
-from processors.constructs.footnotes import link_footnotes
+from processors.constructs.folds import convert_folds, convert_handmade_folds
 from processors.constructs.formulas import FormulaProcessor
 from processors.constructs.galleries import form_galleries, remove_slide_controls
 from processors.constructs.gists import GistProcessor
-from processors.constructs.handmade_folds import convert_handmade_folds
 from processors.constructs.hidden import remove_hidden
 from processors.constructs.leftovers import remove_leftovers
-from processors.constructs.old_codes import expand_old_codes
+from processors.constructs.old_codes import expand_old_codes, link_footnotes
 from processors.constructs.old_links import LinkProcessor
 from processors.constructs.own_rules import MarkUnwanted, RemoveLines, ReplaceText, remove_elements
 from processors.constructs.pictures import convert_pictures
 from processors.constructs.scripts import remove_scripts
 from processors.constructs.style_sheets import apply_style_sheets
 from processors.constructs.travelling_files import FileProcessor
-from processors.constructs.wingdings import spell_out_wingdings
 from processors.document import Document
-from processors.flow.buttons import form_buttons
+from processors.dom.query import LISTS, role_of
 from processors.flow.flatten import flatten
-from processors.flow.floats import contain_floats
-from processors.flow.long_words import let_long_words_wrap
-from processors.flow.paragraphs import join_lines
-from processors.flow.sizes import settle_sizes
-from processors.flow.typed_code import set_typed_code_apart
+from processors.flow.paragraphs import contain_floats, form_buttons, join_lines, settle_sizes
+from processors.flow.prose import let_long_words_wrap, set_typed_code_apart
+from processors.marks import Role
 from processors.ports import AddressMap, FetchGist, FetchMetadata, TakeFile
 from processors.sanitise import sanitise
-from processors.shape import check_shape
+
+_HOLDERS = {
+    *(*LISTS, "blockquote", "details", Role.FOOTNOTES, Role.CONTENTS),
+    *(Role.BOX, Role.COLUMN, Role.COLUMNS, Role.GIST, Role.GROUP),
+}
+
+
+class ShapeError(Exception):
+    """A fault in a processor, never in a post."""
+
+
+def check_shape(document: Document) -> None:
+    pending = [document.root]
+    while pending:
+        container = pending.pop()
+        for node in container:
+            kind = role_of(node) or str(node.tag)
+            if kind not in WRITERS and (container.tag, kind) != ("details", "summary"):
+                raise ShapeError(f"no block is written for {kind} in {container.tag!r}")
+            if kind in _HOLDERS:
+                pending.append(node)
+        if text := "".join([container.text or "", *(node.tail or "" for node in container)]).strip():
+            raise ShapeError(f"text stands between the blocks of {container.tag!r}: {text[:40]}")
+
 
 Processor = Callable[[Document], None]
 

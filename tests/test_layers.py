@@ -11,19 +11,20 @@ LAYERS = (
     ("cli",),
     ("ui",),
     ("run",),
-    ("report", "compare"),
+    ("report", "compare", "redirects"),
     ("targets",),
     ("copies",),
-    ("redirects", "site"),
-    ("inputs", "plan"),
-    ("convert", "identity", "choices", "download"),
-    ("oldblog",),
+    ("sync",),
+    ("wordpress", "inputs"),
+    ("convert", "choices"),
+    ("tistory",),
     ("files", "links", "extract"),
     ("backup", "web", "workspace"),
     ("config", "store"),
     ("certificates", "disk"),
     ("errors",),
-    ("i18n", "invocation", "log", "model", "text", "wording"),
+    ("i18n", "invocation", "log", "model", "wording"),
+    ("text",),
     ("__init__",),
 )
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
@@ -60,7 +61,7 @@ def test_imports_lead_only_downwards():
 def test_front_ends_reach_the_site_and_the_store_only_through_the_engine():
     used = {used for part, used in imports() if part in ("cli", "ui")}
     assert "run" in used
-    assert used.isdisjoint({"site", "copies", "targets", "oldblog", "store", "<sqlite3>"})
+    assert used.isdisjoint({"wordpress", "sync", "tistory", "store", "<sqlite3>"})
 
 
 def test_no_init_file_holds_a_body():

@@ -1,11 +1,15 @@
 """One post's page. Tistory pastes titles in unescaped and bodies unbalanced, so it is sliced, not parsed."""
 
+import hashlib
 import re
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from migrator.backup.containers import READ_ERRORS
+from migrator.backup.layout import READ_ERRORS
 from migrator.errors import PostError
 from migrator.model import KOREAN_TIME, Post, PostType, SourceFile
 from migrator.text import plain_line
@@ -130,3 +134,35 @@ def _date(header: str, source: SourceFile) -> datetime:
     if not 1900 < date.year < 9999:
         raise PostError(NOT_A_POST_PAGE(name=source.name))
     return date.replace(tzinfo=date.tzinfo or KOREAN_TIME)
+
+
+# The digest of a post's source: its title, body and files, as the backup has them.
+# The old blog's stored answer and the post's marker both carry it, so its spelling must never change.
+
+
+_LENGTH = 16
+
+
+def source_digest(title: str, body: str, files: Mapping[str, SourceFile]) -> str:
+    """The text's digest, and after it the files' if there are any. A zip and its unpacked folder agree."""
+    listing = "\n".join(f"{path} {file.size} {_checksum(file)}" for path, file in sorted(files.items()))
+    return _digest(f"{title}\n{body}") + (_digest(listing) if files else "")
+
+
+def have_same_text(one_digest: str, other_digest: str) -> bool:
+    return one_digest[:_LENGTH] == other_digest[:_LENGTH]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:_LENGTH]
+
+
+def _checksum(file: SourceFile) -> int:
+    """CRC-32, because a zip lists it, so that gigabytes of pictures need not be unpacked."""
+    if file.crc32 is not None:
+        return file.crc32
+    checksum = 0
+    with suppress(OSError), file.open() as stream:  # an unreadable file is noted where it is used
+        while chunk := stream.read(1 << 20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum

@@ -10,10 +10,8 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote
 
-from migrator.backup.containers import list_members
-from migrator.backup.digests import source_digest
-from migrator.backup.layout import Layout, PostFolder
-from migrator.backup.post_file import TEMPLATE_CATEGORY, PostFile, read_body, read_post_file
+from migrator.backup.layout import Layout, PostFolder, list_members
+from migrator.backup.post_file import TEMPLATE_CATEGORY, PostFile, read_body, read_post_file, source_digest
 from migrator.errors import PostError, UserError
 from migrator.i18n import _
 from migrator.model import Post, SourceFile

@@ -8,7 +8,7 @@ import typer
 from migrator import __version__
 from migrator.cli.help import Command, Group
 from migrator.cli.options import Lang
-from migrator.cli.output import say, warn
+from migrator.cli.terminal import say, warn
 from migrator.errors import UserError
 from migrator.i18n import N_
 from migrator.invocation import program

@@ -3,8 +3,7 @@
 from typer import Context
 
 from migrator.cli import options
-from migrator.cli.output import say, say_json
-from migrator.cli.terminal import open_terminal
+from migrator.cli.terminal import open_terminal, say, say_json
 from migrator.i18n import N_, _
 
 HELP = N_(

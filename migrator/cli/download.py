@@ -7,9 +7,8 @@ from typing import Annotated
 from typer import Context, Exit, Option
 
 from migrator.cli import options
-from migrator.cli.output import say
 from migrator.cli.shell import command_line
-from migrator.cli.terminal import open_terminal
+from migrator.cli.terminal import open_terminal, say
 from migrator.i18n import N_, _
 
 HELP = N_(

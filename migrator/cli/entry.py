@@ -4,19 +4,79 @@ import atexit
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from glob import glob
+from pathlib import Path
 
 from typer import Abort, TyperException
 
 from migrator.cli.app import build_command
-from migrator.cli.language import chosen_language
-from migrator.cli.mistakes import describe_mistake
-from migrator.cli.output import warn
+from migrator.cli.help import usage
+from migrator.cli.terminal import warn
+from migrator.config.loading import DEFAULT_FILE
 from migrator.errors import UserError, disk_trouble
-from migrator.i18n import _, use_language
+from migrator.i18n import LANGUAGES, N_, _, system_language, use_language
 from migrator.invocation import program
+
+# Not parsed as TOML, so that a file with a mistake in it still has a language.
+_LANG_LINE = re.compile(r"""^\s*lang\s*=\s*["'](\w+)["']""", re.IGNORECASE | re.MULTILINE)
+
+
+def chosen_language(arguments: Sequence[str]) -> str:
+    wishes = (_option("--lang", arguments), _configured(_option("--config", arguments)))
+    return next((wish for wish in wishes if wish in LANGUAGES), None) or system_language()
+
+
+def _option(name: str, arguments: Sequence[str]) -> str | None:
+    found = re.findall(rf"(?:^|\0){name}[=\0]([^\0]*)", "\0".join(arguments))
+    return found[-1] if found else None
+
+
+def _configured(config: str | None) -> str | None:
+    with suppress(OSError):  # reading the settings will report it
+        text = (Path(config) if config else DEFAULT_FILE).read_text("utf-8-sig", errors="replace")
+        if found := _LANG_LINE.search(text):
+            return found[1].lower()
+    return None
+
+
+# The first that fits is used. A message that none fits is shown as it is.
+_MESSAGES = (
+    N_("No such command {name}. Did you mean {close}?"),
+    N_("No such command {name}."),
+    N_("No such option: {name} (Possible options: {close})"),
+    N_("No such option: {name}"),
+    N_("Missing option {name}."),
+    N_("Missing argument {name}."),
+    N_("Option {name} requires an argument."),
+    N_("Option {name} does not take a value."),
+    N_("Got unexpected extra argument(s) ({values})"),
+    N_("Invalid value for {name}: {value} is not one of {choices}."),
+    N_("Invalid value for {name}: {value} is not a valid int."),
+    N_("Invalid value for {name}: {value} is not a valid int range."),
+    N_("Invalid value for {name}: {value} is not in the range {range}."),
+    N_("Invalid value for {name}: {reason}"),
+)
+
+
+def describe_mistake(error: TyperException) -> str:
+    line = _("Error: {message}").format(message=_reworded(error.format_message()))
+    if not (context := getattr(error, "ctx", None)):
+        return line
+    hint = _("Try '{command} --help' for help.").format(command=context.command_path)
+    return f"{usage(context)}\n{hint}\n\n{line}"
+
+
+def _reworded(english: str) -> str:
+    for message in _MESSAGES:
+        pattern = re.sub(r"\\{(\w+)\\}", r"(?P<\1>.*?)", re.escape(message))
+        if found := re.fullmatch(pattern, english, re.DOTALL):
+            return _(message).format(**found.groupdict())
+    return english
+
 
 INTERRUPTED = 130
 

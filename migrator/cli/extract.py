@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Context, Exit, Option
 
 from migrator.cli import options
-from migrator.cli.output import say, say_json, warn
+from migrator.cli.terminal import say, say_json, warn
 from migrator.config.loading import require_online
 from migrator.errors import UserError
 from migrator.i18n import N_, _

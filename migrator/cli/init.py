@@ -12,11 +12,9 @@ from typer import Exit
 
 from migrator.cli import options
 from migrator.cli.migrate import migrate_in_terminal
-from migrator.cli.output import agrees, ask, say
 from migrator.cli.shell import command_line, commands
-from migrator.cli.terminal import open_terminal
-from migrator.config.file import update_file
-from migrator.config.loading import DEFAULT_FILE, load_file, load_settings
+from migrator.cli.terminal import agrees, ask, open_terminal, say
+from migrator.config.loading import DEFAULT_FILE, load_file, load_settings, update_file
 from migrator.config.settings import Route, Settings
 from migrator.config.typed_addresses import blog_address, site_address
 from migrator.config.values import typed_path

@@ -3,8 +3,7 @@
 from typer import Context
 
 from migrator.cli import options
-from migrator.cli.output import say, warn
-from migrator.cli.terminal import open_terminal
+from migrator.cli.terminal import open_terminal, say, warn
 from migrator.i18n import N_, _, ngettext
 from migrator.run.consent import require_consent
 from migrator.wording import listed

@@ -3,7 +3,7 @@
 from typer import Context
 
 from migrator.cli import options
-from migrator.cli.output import say
+from migrator.cli.terminal import say
 from migrator.config.loading import require_online
 from migrator.i18n import N_, _
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from migrator.cli import options
-from migrator.cli.output import say
+from migrator.cli.terminal import say
 from migrator.config.loading import DEFAULT_FILE
 from migrator.i18n import N_, _
 

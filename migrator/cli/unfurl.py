@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Context, Exit, Option
 
 from migrator.cli import options
-from migrator.cli.output import say, say_json, table, warn
-from migrator.cli.terminal import open_terminal
+from migrator.cli.terminal import open_terminal, say, say_json, table, warn
 from migrator.errors import UserError
 from migrator.i18n import N_, _, ngettext
 from migrator.wording import listed

@@ -5,8 +5,7 @@ from typing import Annotated
 from typer import Context, Exit, Option
 
 from migrator.cli import options
-from migrator.cli.output import say_json
-from migrator.cli.terminal import open_terminal
+from migrator.cli.terminal import open_terminal, say_json
 from migrator.config.selection import Selection
 from migrator.i18n import N_
 

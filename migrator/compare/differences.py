@@ -9,9 +9,8 @@ from migrator.copies.inventory import Migrated
 from migrator.copies.status import EXPOSED, is_exposed
 from migrator.copies.visible import Visible
 from migrator.files.naming import HASH_IN_NAME
-from migrator.model import KOREAN_TIME, PlannedPost, Status
-from migrator.plan.terms import TermKey, assigned_to
-from migrator.site.resources import SiteTerm
+from migrator.model import KOREAN_TIME, PlannedPost, Status, TermKey, assigned_to
+from migrator.wordpress.resources import SiteTerm
 from processors.notes import Note, NoteKind
 from processors.own_links import own_links_in
 

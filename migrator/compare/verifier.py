@@ -16,12 +16,12 @@ from migrator.files.finder import HAS_LOCATION
 from migrator.files.naming import hash_of, original_hash_of, shrunk_stem
 from migrator.inputs import Inputs
 from migrator.model import PlannedPost
-from migrator.plan.planning import Plan
-from migrator.site import as_visitor
-from migrator.site.errors import REFUSALS
+from migrator.sync.plan import Plan
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.decision import Step
 from migrator.targets.live.notes import UNPROVEN
+from migrator.wordpress import as_visitor
+from migrator.wordpress.errors import REFUSALS
 from processors.notes import Note, NoteKind
 
 FILE_NOT_SERVED = NoteKind("FileNotServed", "The site does not serve {url}")

@@ -39,6 +39,7 @@ class RemotePictures(StrEnum):
 
 
 class Formulas(StrEnum):
+    AUTO = "auto"
     TEXT = "text"
     BLOCKS = "blocks"
 
@@ -83,7 +84,7 @@ class Settings:
     remove_elements: tuple[str, ...] = ()
     replace_text: tuple[tuple[str, str], ...] = ()
     code_language: str | None = None
-    formulas: Formulas = Formulas.TEXT
+    formulas: Formulas = Formulas.AUTO
 
     wxr_max_bytes: int = 2_000_000
     media_url: str | None = None

@@ -8,13 +8,13 @@ from migrator.copies.inventory import Inventory, Listed, Migrated
 from migrator.copies.known_terms import known_terms
 from migrator.copies.matching import copies_of_blog
 from migrator.copies.receipts import Receipts
-from migrator.identity import digest
-from migrator.model import Post, Status
-from migrator.plan.existing import Existing, Present
-from migrator.plan.slugs import is_slug_of
-from migrator.plan.terms import Term, TermKey
-from migrator.site.resources import SiteTerm
-from migrator.site.site import Site
+from migrator.model import Post, Status, TermKey
+from migrator.sync.plan import Existing, Present
+from migrator.sync.slugs import is_slug_of
+from migrator.sync.terms import Term
+from migrator.text import digest
+from migrator.wordpress.resources import SiteTerm
+from migrator.wordpress.site import Site
 
 
 @dataclass(frozen=True)

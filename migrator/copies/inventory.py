@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from migrator.copies.mentions import Mentions
 from migrator.copies.receipts import Receipt, Receipts
 from migrator.copies.unlisted import find_unlisted
-from migrator.identity import Marker, fingerprint
-from migrator.model import Status
-from migrator.plan.terms import Taxonomy
-from migrator.site.resources import SiteMedia, SitePost, SiteTerm
-from migrator.site.site import Site
+from migrator.model import Status, Taxonomy
+from migrator.sync.marker import Marker, fingerprint
 from migrator.text import from_html
+from migrator.wordpress.resources import SiteMedia, SitePost, SiteTerm
+from migrator.wordpress.site import Site
 from processors.blocks.markup import shows_nothing
 from processors.own_links import Place, own_links_in
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from migrator.copies.inventory import Migrated
-from migrator.identity import details_of
-from migrator.model import Post
-from migrator.plan.terms import Taxonomy, TermKey, assigned_to, needed_by
-from migrator.site.resources import SiteTerm
+from migrator.model import Post, Taxonomy, TermKey, assigned_to, needed_by
+from migrator.sync.marker import details_of
+from migrator.wordpress.resources import SiteTerm
 
 UNCATEGORISED_ID = 1  # the category that WordPress starts with, and gives to a post that has none
 _DEEPEST = 20  # parents can form a ring

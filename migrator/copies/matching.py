@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 
 from migrator.copies.inventory import Migrated
-from migrator.identity import details_of
 from migrator.model import Post
+from migrator.sync.marker import details_of
 
 _LONGEST_SHIFT = timedelta(minutes=1)  # a plan moves a post by some seconds to keep it apart from its twin
 

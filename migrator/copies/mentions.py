@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from migrator.files.naming import HASH_IN_NAME
-from migrator.site.resources import SiteMedia
+from migrator.wordpress.resources import SiteMedia
 
 _FILE_NAME = re.compile(r"""/([^/\s"'<>?#\\()]{1,500})\.[A-Za-z0-9]{1,10}(?![\w./:-])""")
 _COPY_BY_WORDPRESS = re.compile(r"(-(\d+x\d+|scaled|rotated|e\d{10,}))+$")

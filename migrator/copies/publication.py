@@ -8,7 +8,7 @@ from migrator.copies.inventory import Migrated
 from migrator.errors import UserError
 from migrator.i18n import _
 from migrator.model import GUESTBOOK_NUMBER, Status, Visibility
-from migrator.oldblog.answers import Answers
+from migrator.tistory.answers import Answers
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from migrator.identity import Marker, fingerprint
-from migrator.site.resources import SitePost
+from migrator.sync.marker import Marker, fingerprint
+from migrator.wordpress.resources import SitePost
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from migrator.copies.inventory import Inventory, Migrated, claim_on, files_used_by
 from migrator.copies.mentions import Mentions
-from migrator.site.resources import OtherContent, SiteMedia, SiteTerm
+from migrator.wordpress.resources import OtherContent, SiteMedia, SiteTerm
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from migrator.copies.inventory import Migrated
 from migrator.i18n import _
-from migrator.identity import Marker
 from migrator.model import PlannedPost, Status
-from migrator.site.errors import RejectedError
-from migrator.site.resources import PostFields, SitePost
-from migrator.site.site import Site
+from migrator.sync.marker import Marker
+from migrator.wordpress.errors import RejectedError
+from migrator.wordpress.resources import PostFields, SitePost
+from migrator.wordpress.site import Site
 from processors.notes import NoteKind
 
 EXPOSED = NoteKind("PrivatePostIsPublic", "It is public on the site, but the old blog hides it.")

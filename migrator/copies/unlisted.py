@@ -6,12 +6,12 @@ from itertools import islice
 from migrator.copies.receipts import Receipts
 from migrator.errors import UserError
 from migrator.i18n import _
-from migrator.identity import Marker
 from migrator.model import PostType
-from migrator.site.api import STATUSES
-from migrator.site.errors import RejectedError
-from migrator.site.resources import SitePost
-from migrator.site.site import Site
+from migrator.sync.marker import Marker
+from migrator.wordpress.api import STATUSES
+from migrator.wordpress.errors import RejectedError
+from migrator.wordpress.resources import SitePost
+from migrator.wordpress.site import Site
 
 _MOST_DELETED = 5  # after so many in a row that are really gone, the list is believed
 

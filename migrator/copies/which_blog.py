@@ -6,7 +6,7 @@ from migrator.config.typed_addresses import tistory_name
 from migrator.copies.inventory import Migrated
 from migrator.errors import UserError
 from migrator.i18n import _
-from migrator.identity import Marker
+from migrator.sync.marker import Marker
 
 
 def posts_of_blog(

@@ -7,7 +7,6 @@ from migrator import log
 from migrator.extract.extraction import Article, ErrorCode, Extraction, Failure
 from migrator.extract.main_content import find_main_content
 from migrator.web.address import without_password
-from migrator.web.background import in_background
 from migrator.web.client import WebClient
 from migrator.web.errors import (
     AddressTooLongError,
@@ -18,7 +17,7 @@ from migrator.web.errors import (
     ParseError,
 )
 from migrator.web.forwarding import fetch_page
-from migrator.web.pace import result_of
+from migrator.web.pace import in_background, result_of
 
 MAX_BYTES = 10 * 2**20
 MAX_ADDRESS_LENGTH = 2048

@@ -9,10 +9,9 @@ import trafilatura
 from lxml import html
 from trafilatura.settings import Document, Extractor
 
-from migrator.extract.blocks import blocks_of
+from migrator.extract.blocks import blocks_of, prepare
 from migrator.extract.extraction import Block, BlockType
 from migrator.extract.language_detection import detect_language
-from migrator.extract.preparation import prepare
 from migrator.web.html import WebPage
 from processors.characters import one_line
 from processors.dom.query import Element

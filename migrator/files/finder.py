@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from migrator.backup.containers import READ_ERRORS
+from migrator.backup.layout import READ_ERRORS
 from migrator.backup.reading import Backup
 from migrator.files.location import without_location
 from migrator.files.naming import hash_of, identify
@@ -88,6 +88,6 @@ class FileFinder:
 
 
 def _may_still_tell_location(picture: MediaFile) -> bool:
-    from migrator.files.location_check import may_tell_location
+    from migrator.files.location import may_tell_location
 
     return picture.media_type != "image/svg+xml" and may_tell_location(picture.source)

@@ -1,15 +1,22 @@
-"""Finds the files that one post refers to, and notes those that are missing or stay behind."""
+"""Finds the files that one post refers to, gives them their titles, and chooses its featured image."""
 
 import io
 import re
 from base64 import b64decode
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
 from urllib.parse import unquote_to_bytes
 
-from migrator.backup.containers import READ_ERRORS
+from migrator.backup.layout import READ_ERRORS
+from migrator.config.settings import FeaturedImages
 from migrator.files.finder import FileFinder
 from migrator.files.kakao import is_kakao_file
 from migrator.files.naming import would_run
-from migrator.model import MAX_FILE_BYTES, MediaFile, SourceFile
+from migrator.files.picture_header import read_header
+from migrator.model import MAX_FILE_BYTES, MediaFile, PlannedPost, SourceFile, Status
+from processors.characters import one_line
 from processors.notes import Note, NoteKind
 
 FILE_MISSING = NoteKind("FileMissing", "{name} is not in the backup, so the post goes without it.")
@@ -91,3 +98,39 @@ def _inline(address: str) -> SourceFile | Note:
     except ValueError:
         return FILE_UNREADABLE(name=header[:40])
     return SourceFile("inline", len(content), lambda: io.BytesIO(content))
+
+
+_LEAST_WIDTH = 400  # themes stretch a featured image across the column, or the whole page
+
+
+def choose_cover(
+    choice: FeaturedImages, thumbnail: MediaFile | None, pictures: Sequence[MediaFile]
+) -> MediaFile | None:
+    """`thumbnail` is what the old blog showed for the post: its first picture, unless the author chose."""
+    if choice is not FeaturedImages.AUTO:
+        return thumbnail if choice is FeaturedImages.CHOSEN else None
+    if thumbnail and not (pictures and thumbnail.name == pictures[0].name):
+        return thumbnail
+    return next((picture for picture in pictures if not _is_small(picture)), None)
+
+
+def _is_small(picture: MediaFile) -> bool:
+    header = read_header(picture.source)
+    return header is not None and header.width < _LEAST_WIDTH
+
+
+# What Tistory, a browser or Kakao's servers call a file whose own name was not kept.
+_NAMELESS = re.compile(r"(img|image|inline|file)(_\d{1,3})?|[0-9a-f]{16,}")
+
+
+def titled(files: Iterable[MediaFile], planned: PlannedPost) -> dict[str, MediaFile]:
+    """By file name. No two titles are alike, or WordPress's importer would take one for a duplicate."""
+    post_title = planned.post.title if planned.status is Status.PUBLISH else ""  # else it may be a secret
+    by_name, times = {}, Counter[str]()
+    for file in {file.name: file for file in files}.values():
+        is_nameless = _NAMELESS.fullmatch(PurePosixPath(file.source.name).stem)
+        title = one_line((is_nameless and post_title) or file.source.name)
+        times[title.casefold()] += 1
+        count = times[title.casefold()]
+        by_name[file.name] = replace(file, title=title if count == 1 else f"{title} ({count})")
+    return by_name

@@ -1,6 +1,9 @@
 """Makes one picture lighter: narrower, upright, in sRGB and without metadata."""
 
+import ctypes
 import io
+import platform
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -9,8 +12,29 @@ from PIL import Image, ImageChops, ImageCms, ImageStat
 from PIL.ImageFile import ImageFile
 
 from migrator.files.picture_header import MAX_PICTURE_BYTES, PictureHeader, open_picture
-from migrator.files.pixel_memory import PIXEL_BYTES, memory_for_pixels
 from migrator.model import SourceFile
+
+PIXEL_BYTES = 300 << 20
+
+_changed = threading.Condition()
+_reserved: list[int] = []
+
+
+@contextmanager
+def memory_for_pixels(size: int) -> Iterator[None]:
+    """Waits until other threads leave that much."""
+    with _changed:
+        _changed.wait_for(lambda: sum(_reserved) + size <= PIXEL_BYTES)
+        _reserved.append(size)
+    try:
+        yield
+    finally:
+        if platform.libc_ver()[0] == "glibc":  # it keeps what a thread has freed for that thread alone
+            ctypes.CDLL(None).malloc_trim(0)
+        with _changed:
+            _reserved.remove(size)
+            _changed.notify_all()
+
 
 _WEBP_LONGEST_SIDE = 16383
 _PHOTO_QUALITY, _SCREENSHOT_QUALITY = 80, 88

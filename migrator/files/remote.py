@@ -18,8 +18,7 @@ import filetype
 from migrator import log
 from migrator.config.settings import RemotePictures
 from migrator.disk import discard, move
-from migrator.files.kakao import is_kakao_file
-from migrator.files.thumbs import original_of
+from migrator.files.kakao import is_kakao_file, original_of
 from migrator.model import MAX_FILE_BYTES, SourceFile
 from migrator.web.address import web_address
 from migrator.web.errors import FetchError, FetchTimeoutError, status_error

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from migrator.backup.containers import READ_ERRORS
+from migrator.backup.layout import READ_ERRORS
 from migrator.disk import whole_file
 from migrator.errors import RunStoppedError, disk_trouble
 from migrator.files.location import without_location

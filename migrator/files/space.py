@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from migrator.backup.containers import READ_ERRORS
+from migrator.backup.layout import READ_ERRORS
 from migrator.files.naming import content_hash
 from migrator.files.picture_header import read_header
 from migrator.files.shrinking import Shrinker, all_cores

@@ -13,11 +13,10 @@ from migrator.config.settings import Settings
 from migrator.links.metadata_fetcher import Attempt, MetadataFetcher, link_key
 from migrator.links.metadata_store import Link, MetadataStore
 from migrator.web.address import host_and_port
-from migrator.web.background import Workers, in_background
 from migrator.web.client import WebClient
 from migrator.web.errors import BlockedAddressError, FetchError
 from migrator.web.hosts import HostPolicy
-from migrator.web.pace import result_of
+from migrator.web.pace import Workers, in_background, result_of
 from processors.constructs.bookmark import AFFILIATE_HOSTS
 from processors.ports import PageMetadata
 

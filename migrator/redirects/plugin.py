@@ -10,12 +10,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from migrator.disk import whole_file
-from migrator.identity import KEY
-from migrator.model import PlannedPost
-from migrator.plan.slugs import encoded
-from migrator.plan.terms import Taxonomy
-from migrator.redirects.old_lists import OldList
-from migrator.redirects.old_posts import old_paths
+from migrator.model import PlannedPost, Taxonomy
+from migrator.redirects.old_addresses import OldList, old_paths
+from migrator.sync.marker import KEY
+from migrator.sync.slugs import encoded
 from processors.blocks.markup import opening_comment
 
 PLUGIN = "tistory-redirects"

@@ -1,20 +1,49 @@
 """Collects what happens to each post while a run goes on, and writes the reports when it ends."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from migrator import log
+from migrator.choices import Rule
 from migrator.files.post_files import STILL_ON_KAKAO
 from migrator.model import MediaFile, Outcome
-from migrator.plan.linking import address_of_post
-from migrator.plan.planning import Plan
-from migrator.report.json_file import write_report_json
-from migrator.report.model import Commands, PostReport, RunReport
+from migrator.report.model import Commands, PostReport, RepeatedLine, RuleHits, RunReport, write_report_json
 from migrator.report.page import write_report_page
 from migrator.report.preview import Preview
-from migrator.report.rule_tally import RuleTally
+from migrator.sync.plan import Plan, address_of_post
 from migrator.targets.target import Delivery
-from processors.notes import Note
+from processors.constructs.own_rules import closing_lines
+from processors.document import Document
+from processors.notes import Note, NoteKind
+
+MATCHED_NOTHING = NoteKind("RuleMatchedNothing", "This rule in your settings matched nothing: {rule}")
+
+_FEWEST_POSTS, _LEAST_SHARE, _MOST_LINES = 3, 0.05, 5
+
+
+class RuleTally:
+    def __init__(self, hits: Mapping[Rule, int]) -> None:
+        self._hits = Counter(hits)
+        self._closing_lines = Counter[str]()
+        self._posts = 0
+
+    def add(self, document: Document) -> None:
+        self._hits.update(document.hits)
+        self._closing_lines.update(sorted(closing_lines(document)))
+        self._posts += 1
+
+    def hits(self) -> list[RuleHits]:
+        return [RuleHits(*rule, count) for rule, count in self._hits.items()]
+
+    def unmatched(self) -> list[Note]:
+        rules = (f"{it.setting} {it.value}".strip() for it in self.hits() if not it.hits)
+        return [MATCHED_NOTHING(rule=rule) for rule in rules]
+
+    def repeated_lines(self) -> list[RepeatedLine]:
+        fewest = max(_FEWEST_POSTS, self._posts * _LEAST_SHARE)
+        commonest = self._closing_lines.most_common(_MOST_LINES)
+        return [RepeatedLine(text, posts) for text, posts in commonest if posts >= fewest]
 
 
 class Recorder:

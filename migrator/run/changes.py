@@ -12,8 +12,8 @@ from migrator.i18n import _
 from migrator.model import KOREAN_TIME
 from migrator.run.front_end import FrontEnd, Table, cancellable_progress
 from migrator.run.live_site import log_in
-from migrator.site.errors import RejectedError
-from migrator.site.site import Site
+from migrator.wordpress.errors import RejectedError
+from migrator.wordpress.site import Site
 from migrator.workspace import Workspace, open_workspace
 
 Change = tuple[str, Callable[[], object]]

@@ -10,13 +10,12 @@ from migrator.i18n import _, note_text
 from migrator.run.front_end import FrontEnd
 from migrator.run.live_site import log_in, open_planned_site, tell_forecast
 from migrator.run.pictures import shrink_pictures
-from migrator.site.cautions import cautions_about
-from migrator.site.connect import find_wordpress
-from migrator.site.discovery import Permalinks
-from migrator.site.findings import Finding, SiteNotReadyError
-from migrator.site.rehearsal import rehearse
-from migrator.site.site import Site
 from migrator.targets.live.forecast import Forecast
+from migrator.wordpress.connect import find_wordpress
+from migrator.wordpress.discovery import Permalinks
+from migrator.wordpress.findings import Finding, SiteNotReadyError
+from migrator.wordpress.rehearsal import cautions_about, rehearse
+from migrator.wordpress.site import Site
 
 _AUTHORIZATION_PAGE = "/wp-admin/authorize-application.php?app_name=tistory2wp"
 

@@ -8,23 +8,19 @@ from pathlib import Path
 from migrator.backup.reading import Backup, open_backup
 from migrator.config.loading import require_online
 from migrator.config.settings import Settings
-from migrator.download.blog_name import blog_name
-from migrator.download.crawl import Crawl
-from migrator.download.destination import holds_posts, require_own_folder
-from migrator.download.listing import read_listing
-from migrator.download.post_download import PostDownload
-from migrator.download.saving import PostSaver
-from migrator.download.tally import news_of, shortfalls_of
-from migrator.download.visit_log import VisitLog
 from migrator.errors import RunStoppedError, UserError
 from migrator.files.remote import RemoteFiles
 from migrator.i18n import _, note_text
 from migrator.inputs import stored_answers, with_blog_addresses
 from migrator.model import GUESTBOOK_NUMBER
-from migrator.oldblog.answers import Answers
-from migrator.oldblog.blog_client import BarredError, BlogClient
-from migrator.oldblog.survey import survey
 from migrator.run.front_end import FrontEnd, cancellable_progress
+from migrator.tistory.answers import Answers
+from migrator.tistory.blog_client import BarredError, BlogClient
+from migrator.tistory.crawl import Crawl, news_of, shortfalls_of
+from migrator.tistory.download_folder import VisitLog, blog_name, holds_posts, require_own_folder
+from migrator.tistory.listing import read_listing
+from migrator.tistory.saving import PostDownload, PostSaver
+from migrator.tistory.survey import survey
 from migrator.web.client import WebClient
 from migrator.web.errors import FetchError
 from migrator.workspace import open_workspace

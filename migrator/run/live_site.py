@@ -13,20 +13,19 @@ from migrator.config.settings import Settings
 from migrator.copies.holdings import Holdings
 from migrator.copies.receipts import Receipts
 from migrator.i18n import _, note_text
-from migrator.identity import digest
 from migrator.inputs import Inputs, open_inputs
 from migrator.model import PlannedPost
-from migrator.plan.planning import Plan
 from migrator.run import pictures
 from migrator.run.front_end import FrontEnd
 from migrator.run.stages import plan_run
-from migrator.site.cautions import cautions_about
-from migrator.site.connect import connect, require_safe_address
-from migrator.site.rehearsal import rehearse
-from migrator.site.site import Site
+from migrator.sync.plan import Plan
 from migrator.targets.live.forecast import Forecast, forecast, not_yet_on_site
 from migrator.targets.live.live_target import LiveTarget
+from migrator.text import digest
 from migrator.wording import listed
+from migrator.wordpress.connect import connect, require_safe_address
+from migrator.wordpress.rehearsal import cautions_about, rehearse
+from migrator.wordpress.site import Site
 from migrator.workspace import Workspace, exclusively, open_workspace
 
 _NAMES_SHOWN = 10

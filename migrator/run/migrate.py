@@ -13,15 +13,14 @@ from migrator.errors import RunStoppedError, UserError
 from migrator.i18n import _, note_text
 from migrator.inputs import Inputs, open_inputs
 from migrator.model import GUESTBOOK_NUMBER, Status
-from migrator.plan.planning import Plan
 from migrator.report.model import Commands, RunReport
-from migrator.report.recorder import Recorder
-from migrator.report.rule_tally import RuleTally
+from migrator.report.recorder import Recorder, RuleTally
 from migrator.run import pictures
 from migrator.run.consent import require_consent_to_migrate
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.run.redirecting import public_addresses, tell_kept_addresses, write_redirects
 from migrator.run.stages import PLACEHOLDER_SITE, deliver_posts, departures, plan_run, selected_numbers
+from migrator.sync.plan import Plan
 from migrator.targets.target import Target
 from migrator.targets.wxr.wxr_target import WxrTarget
 from migrator.wording import listed

@@ -6,15 +6,14 @@ from pathlib import Path
 
 from migrator.i18n import _
 from migrator.inputs import Inputs
-from migrator.plan.linking import address_of_post
-from migrator.plan.planning import Plan
-from migrator.redirects.old_posts import old_paths
+from migrator.redirects.old_addresses import old_paths
 from migrator.redirects.plugin import PLUGIN_FILE
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.run.redirecting import FOLDER, write_redirects
-from migrator.site.as_visitor import leads_to
-from migrator.site.site import Site
+from migrator.sync.plan import Plan, address_of_post
 from migrator.targets.live.live_target import LiveTarget
+from migrator.wordpress.as_visitor import leads_to
+from migrator.wordpress.site import Site
 
 _POSTS_SHOWN = 10
 

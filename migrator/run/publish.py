@@ -15,8 +15,7 @@ from migrator.copies.publication import Publication, choose
 from migrator.copies.status import set_status
 from migrator.i18n import _
 from migrator.inputs import stored_answers
-from migrator.model import KOREAN_TIME, Status, Visibility
-from migrator.plan.terms import Taxonomy
+from migrator.model import KOREAN_TIME, Status, Taxonomy, Visibility
 from migrator.run.changes import make_changes, open_migrated_posts, table_of_posts
 from migrator.run.consent import require_consent, warn_of_pings
 from migrator.run.front_end import FrontEnd

@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from migrator.i18n import _
 from migrator.inputs import Inputs
 from migrator.model import PlannedPost, PostType, Status
-from migrator.plan.linking import address_of_post
-from migrator.plan.planning import Plan
-from migrator.redirects.folder import write_rule_files
-from migrator.redirects.old_lists import OldList, old_lists
+from migrator.redirects.old_addresses import OldList, old_lists
 from migrator.redirects.plugin import PLUGIN_FILE, write_plugin
+from migrator.redirects.rule_files import write_rule_files
 from migrator.report.model import RunReport
 from migrator.run.front_end import FrontEnd
+from migrator.sync.plan import Plan, address_of_post
 
 FOLDER = "redirects"
 

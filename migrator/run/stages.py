@@ -11,10 +11,9 @@ from migrator.errors import PostError, UserError
 from migrator.i18n import _
 from migrator.inputs import Inputs
 from migrator.model import GUESTBOOK_NUMBER, Outcome, PlannedPost
-from migrator.plan.gaps import find_gaps, noting_gaps
-from migrator.plan.planning import Plan, make_plan
 from migrator.report.recorder import Recorder
 from migrator.run.front_end import Advance
+from migrator.sync.plan import Plan, find_gaps, make_plan, noting_gaps
 from migrator.targets.target import Target
 from migrator.wording import listed
 from processors.notes import Note, NoteKind

@@ -11,8 +11,8 @@ from migrator.i18n import _
 from migrator.run.changes import Change, make_changes, open_migrated_posts, table_of_posts
 from migrator.run.consent import require_consent
 from migrator.run.front_end import FrontEnd
-from migrator.site.site import Site
 from migrator.wording import listed
+from migrator.wordpress.site import Site
 
 
 def undo(settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST) -> bool:

@@ -10,12 +10,12 @@ from migrator.copies.inventory import Inventory
 from migrator.i18n import _, note_text
 from migrator.inputs import Inputs
 from migrator.model import GUESTBOOK_NUMBER
-from migrator.plan.planning import Plan
-from migrator.report.json_file import note_as_json
+from migrator.report.model import note_as_json
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.run.live_site import open_planned_site
 from migrator.run.old_address_check import check_old_addresses
 from migrator.run.stages import departures, selected_numbers
+from migrator.sync.plan import Plan
 from migrator.targets.live.live_target import LiveTarget
 from migrator.targets.live.strays import listed_orphans
 from processors.notes import Note, NoteKind

@@ -1,9 +1,9 @@
 """The marker that a post gets when it is first delivered, by any route."""
 
 from migrator.convert import ConvertedPost
-from migrator.identity import Marker, details_of, digest, fingerprint
-from migrator.model import PlannedPost, Status, Visibility
-from migrator.plan.terms import assigned_to
+from migrator.model import PlannedPost, Status, Visibility, assigned_to
+from migrator.sync.marker import Marker, details_of, fingerprint
+from migrator.text import digest
 
 
 def first_marker(blog: str, post: ConvertedPost, markup: str) -> Marker:

@@ -7,8 +7,7 @@ from typing import NamedTuple, Protocol
 
 from migrator.convert import ConvertedPost
 from migrator.model import MediaFile, Outcome, PlannedPost
-from migrator.plan.existing import Existing
-from migrator.plan.planning import Plan
+from migrator.sync.plan import Existing, Plan
 from processors.notes import Note
 
 

@@ -13,9 +13,9 @@ import msgspec
 from migrator.config.settings import Settings
 from migrator.disk import write_text
 from migrator.i18n import note_text, title_of
-from migrator.identity import digest
 from migrator.model import Outcome
 from migrator.report.model import RunReport
+from migrator.text import digest
 from migrator.ui.job import News
 from migrator.ui.state import stamps_of
 

@@ -7,8 +7,7 @@ from typing import Any
 
 from flask import current_app
 
-from migrator.config.file import update_file
-from migrator.config.loading import load_file
+from migrator.config.loading import load_file, update_file
 from migrator.config.settings import Settings
 from migrator.model import Login
 from migrator.run.contents import BackupContents, read_contents

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, urljoin, urlsplit
 
-from migrator.config.origins import DEFAULT_PORTS, origin
+from migrator.config.typed_addresses import DEFAULT_PORTS, origin
 from migrator.web.errors import InvalidAddressError
 
 _UNESCAPED = "%/:?@!$&'()*+,;=~"

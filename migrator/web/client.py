@@ -16,8 +16,6 @@ from requests.cookies import RequestsCookieJar
 
 from migrator.config.settings import Settings
 from migrator.web.address import web_address
-from migrator.web.background import in_background
-from migrator.web.deadline import Deadline
 from migrator.web.errors import (
     FetchError,
     FetchTimeoutError,
@@ -29,9 +27,9 @@ from migrator.web.errors import (
 )
 from migrator.web.guard import Guard
 from migrator.web.hosts import HostPolicy
-from migrator.web.pace import Pacer, result_of
+from migrator.web.pace import Pacer, in_background, result_of
 from migrator.web.reply import Reply
-from migrator.web.transport import Dialer, OneRequest
+from migrator.web.transport import Deadline, Dialer, OneRequest
 
 MAX_PAGE_BYTES = 2 * 2**20
 _CHUNK_BYTES = 2**16

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
-from migrator.config.origins import DEFAULT_PORTS, ascii_host
+from migrator.config.typed_addresses import DEFAULT_PORTS, ascii_host
 from migrator.errors import UserError
 from migrator.i18n import _
 

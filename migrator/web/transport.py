@@ -1,7 +1,10 @@
 """Puts the guard and the deadline under requests, at the place where a socket is opened."""
 
 import socket
-from typing import Any
+import threading
+import time
+from contextlib import suppress
+from typing import Any, Self
 
 import requests
 from requests.adapters import HTTPAdapter
@@ -9,12 +12,41 @@ from requests.cookies import RequestsCookieJar
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
-from migrator.certificates import tls_context
+from migrator.certificates import FinalResponse, tls_context
 from migrator.web.address import host_and_port
-from migrator.web.deadline import Deadline
 from migrator.web.errors import BlockedAddressError, UnknownHostError
-from migrator.web.final_response import FinalResponse
 from migrator.web.guard import Guard
+
+
+class Deadline:
+    """On leaving, it shuts the watched sockets down, which ends a thread that still waits on them."""
+
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+        self._lock = threading.Lock()
+        self._sockets: list[socket.socket] = []
+        self._is_over = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._is_over = True
+            for connection in self._sockets:
+                with connection, suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
+
+    @property
+    def remaining(self) -> float:
+        return 0.0 if self._is_over else max(0.0, self._end - time.monotonic())
+
+    def watch(self, connection: socket.socket) -> None:
+        with self._lock:
+            if self._is_over:
+                raise TimeoutError
+            self._sockets.append(connection.dup())  # TLS takes the original's descriptor away
+
 
 _SECONDS_BEFORE_NEXT_ADDRESS = 3
 

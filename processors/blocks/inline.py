@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from processors.blocks import escaping
 from processors.blocks.markup import tag
-from processors.blocks.math_blocks import inline_math
+from processors.blocks.mathml import inline_math
 from processors.dom.query import Element, is_within, role_of, select
 from processors.marks import FILE, RESERVED, Role
 from processors.ports import FileAddress

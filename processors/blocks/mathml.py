@@ -1,7 +1,4 @@
-"""LaTeX as MathML. This is the only file that knows latex2mathml.
-
-That library draws something for nearly any input, and escapes nothing. So its tree is checked here.
-"""
+"""Formulas, as WordPress's math block and inline math. This is the only file that knows latex2mathml."""
 
 import html
 import re
@@ -10,7 +7,13 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element as MathElement
 
 from processors.blocks import escaping
-from processors.blocks.markup import tag
+from processors.blocks.markup import block, tag
+from processors.dom.query import Element
+from processors.marks import DETAIL, DISPLAY
+
+# LaTeX as MathML. This is the only file that knows latex2mathml.
+# That library draws something for nearly any input, and escapes nothing. So its tree is checked here.
+
 
 # A macro can take any time to expand, and a comment would silently hide the rest of its line.
 _REFUSED = re.compile(r"\\(?:newcommand|renewcommand|newenvironment|def)\b|(?<!\\)%")
@@ -113,3 +116,27 @@ def _in_variant(letter: str, variant: str) -> str:
         except KeyError:
             continue
     return letter
+
+
+_FITS_A_PHONE = 40  # characters of source
+_SCROLLS = "max-width:100%;overflow:auto hidden"  # MathML does not wrap, and only the block has a scroll bar
+
+
+def math_block(node: Element, _: object) -> str:
+    latex = node.text or ""
+    html = tag("math", mathml(latex, is_display=True), {"display": "block"})
+    return block(
+        "math",
+        tag("div", html, {"id": node.get("id"), "class": "wp-block-math"}),
+        {"latex": latex, "anchor": node.get("id")},
+    )
+
+
+def inline_math(node: Element) -> str:
+    latex, is_display = node.text or "", node.get(DETAIL) == DISPLAY
+    attributes = {
+        "data-latex": latex,
+        "display": "block" if is_display else "",
+        "style": _SCROLLS if len(latex) > _FITS_A_PHONE else "",
+    }
+    return tag("math", mathml(latex, is_display=is_display), attributes)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from processors.blocks import media_blocks, table_blocks, text_blocks
+from processors.blocks import media_blocks, text_blocks
+from processors.blocks import text_blocks as table_blocks
 from processors.blocks.card import card
 from processors.blocks.inline import InlineWriter
 from processors.blocks.markup import block, class_names, tag, wrapper_block
-from processors.blocks.math_blocks import math_block
+from processors.blocks.mathml import math_block
 from processors.blocks.styles import PADDING, styled_group
 from processors.document import Document
 from processors.dom.css import style_of

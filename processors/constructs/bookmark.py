@@ -5,7 +5,7 @@ import re
 from urllib.parse import unquote
 
 from processors.characters import one_line, xml_safe
-from processors.constructs.old_addresses import is_own, new_address
+from processors.constructs.old_links import is_own, new_address
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.query import Element, excerpt, select, text_of, with_class

@@ -1,6 +1,7 @@
 """Code in all its disguises becomes a `pre` that holds only text."""
 
 import re
+from dataclasses import dataclass
 
 from processors.constructs import highlighters
 from processors.constructs.hidden import hidden_by, remove_hidden_within
@@ -18,7 +19,7 @@ from processors.dom.query import (
     with_class,
 )
 from processors.dom.tree import copy_attributes, make, reduce_to_text, remove, replace
-from processors.marks import Role
+from processors.marks import DETAIL, Role
 from processors.notes import NoteKind
 
 LINK_IN_CODE = NoteKind(
@@ -156,3 +157,14 @@ def _language(node: Element) -> str:
         words = [word for word in classes(node) if word not in ("syntaxhighlighter", "nogutter", "collapsed")]
         names += [word.partition(":")[0] for word in words[-1:]]
     return next(filter(None, names), "")
+
+
+@dataclass(frozen=True)
+class DefaultLanguage:
+    language: str
+
+    def __call__(self, document: Document) -> None:
+        for code in document.root.iter("pre"):
+            if not code.get(DETAIL):
+                code.set(DETAIL, language_class(self.language))
+                document.count_hit("code_language")

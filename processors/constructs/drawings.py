@@ -1,8 +1,22 @@
-"""An inline SVG drawing cannot be kept, but its words can."""
+"""What a browser drew and a block cannot: inline SVG, Mermaid diagrams, backgrounds and Wingdings."""
+
+import re
+from textwrap import dedent
 
 from processors.document import Document
-from processors.dom.query import BLANKS, Element, excerpt, select, still_within
-from processors.dom.tree import make, replace
+from processors.dom.css import style_of
+from processors.dom.query import (
+    BLANKS,
+    Element,
+    excerpt,
+    raw_text,
+    select,
+    still_within,
+    text_of,
+    values_of,
+    with_class,
+)
+from processors.dom.tree import make, reduce_to_text, replace
 from processors.notes import NoteKind
 
 DRAWING_AS_TEXT = NoteKind(
@@ -37,3 +51,70 @@ def _words(label: Element) -> str:
         elif part.tag in ("br", "div", "p", "li") or not {"x", "y", "dx", "dy"}.isdisjoint(part.keys()):
             part.text = f" {part.text or ''}"
     return " ".join("".join(map(str, label.itertext())).split()).strip(BLANKS)
+
+
+DIAGRAM = NoteKind(
+    "Diagram",
+    "A Mermaid diagram is kept as its source, in a code block. WordPress needs a plugin to draw it.",
+)
+
+
+def keep_diagram_sources(document: Document) -> None:
+    for diagram in filter(_is_source, still_within(document.root, with_class(document.root, "mermaid"))):
+        document.note(DIAGRAM())
+        reduce_to_text(diagram, _source(diagram))
+        diagram.tag = "pre"
+        diagram.set("data-language", "mermaid")
+
+
+def _is_source(diagram: Element) -> bool:
+    """One that was pasted as drawn has none, and one that was never closed holds the rest of the post."""
+    others = diagram.iterdescendants("svg", "img", "h2", "h3", "table")
+    return bool(text_of(diagram)) and next(others, None) is None
+
+
+def _source(diagram: Element) -> str:
+    """Where the source has lines of its own, a `br` within one is Mermaid's way to break a label."""
+    has_lines = "\n" in raw_text(diagram).strip()
+    for line_break in diagram.iter("br"):
+        ends_line = (line_break.tail or "").lstrip(" ").startswith("\n")
+        line_break.text = "\n" if not has_lines else "" if ends_line else "<br>"
+    for row in diagram.iterdescendants("p", "div"):
+        row.tail = (row.tail or "").strip() + "\n"
+    return dedent(raw_text(diagram).replace("\xa0", " "))
+
+
+BACKGROUND_REMOVED = NoteKind(
+    "BackgroundPictureRemoved", "A background picture cannot be kept in a post and was removed: {url}"
+)
+
+_PICTURE = re.compile(r"""url\(\s*['"]?([^'")\s]+)""", re.I)
+_EDITORS_ORNAMENT = re.compile(r"daumcdn\.net/(?:deco|keditor|tistory_admin)/")
+
+
+def note_backgrounds(document: Document) -> None:
+    """The sanitiser removes them. A bookmark's is its card's picture."""
+    for style in document.root.xpath("descendant::*/@style[contains(., 'url(')]"):
+        for name, _, value in (part.partition(":") for part in style.split(";")):
+            found = "background" in name.lower() and _PICTURE.search(value)
+            if (
+                found
+                and style.getparent().get("class") != "og-image"
+                and not _EDITORS_ORNAMENT.search(found[1])
+            ):
+                document.note(BACKGROUND_REMOVED(url=excerpt(found[1], 200)))
+
+
+_SIGNS = dict(zip("lnquv§ØüûþàßèçJL", "●■❑◆❖▪➢✓✗☑→←➔⬅☺☹", strict=True))
+_PRIVATE_BLOCK = 0xF000  # where Windows has the same letters a second time
+_SPELLINGS = {ord(letter) + block: sign for letter, sign in _SIGNS.items() for block in (0, _PRIVATE_BLOCK)}
+
+
+def spell_out_wingdings(document: Document) -> None:
+    """Only a lone letter: words in that typeface are an accident, and phones showed them as words."""
+    if "ingdings" not in "".join(values_of(document.root, "style")):
+        return
+    for node in document.root.iter("span"):
+        if style_of(node).get("font-family", "").strip("'\"") == "wingdings" and len(text_of(node)) == 1:
+            for part in node.iter():
+                part.text = part.text and part.text.translate(_SPELLINGS)

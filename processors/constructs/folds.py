@@ -2,9 +2,12 @@
 
 import re
 
+from processors.constructs.hidden import HANDLERS, NEXT_ELEMENT
 from processors.document import Document
+from processors.dom import urls
 from processors.dom.brackets import enclose
-from processors.dom.query import Element, classes, has_picture, text_of, with_class
+from processors.dom.css import style_of
+from processors.dom.query import Element, classes, has_content, has_picture, text_of, with_class
 from processors.dom.tree import make, move_content, reduce_to_text, remove, replace
 from processors.flow.flatten import FOLD_LABEL
 
@@ -58,3 +61,33 @@ def _is_old_opener(node: Element) -> bool:
 def _opens_a_fold(label: Element) -> bool:
     following = (neighbour(node) for node in (label, label.getparent()) if node is not None)
     return any(each is not None and "moreless_content" in classes(each) for each in following)
+
+
+_QUOTED_ID = re.compile(r"""['"]#?([\w-]+)(?=['"])""")
+
+
+def convert_handmade_folds(document: Document) -> None:
+    root = document.root
+    hidden = [node for node in root.iter("div") if style_of(node).get("display") == "none"]
+    if not hidden:
+        return
+    named_ids = set(_QUOTED_ID.findall(" ".join(root.xpath(f"{HANDLERS} | .//script/text()"))))
+    for content in filter(has_content, hidden):
+        if (switch := _switch_before(content)) is not None:
+            fold(content, text_of(switch))
+            reduce_to_text(switch)
+        elif content.get("id") in named_ids:
+            fold(content, "")
+
+
+def _switch_before(content: Element) -> Element | None:
+    before = neighbour(content, preceding=True)
+    if before is None or (before.tail or "").strip() or not _is_only_a_label(before):
+        return None
+    script = " ".join(before.xpath(HANDLERS))
+    return before if NEXT_ELEMENT.search(script) or content.get("id") in _QUOTED_ID.findall(script) else None
+
+
+def _is_only_a_label(node: Element) -> bool:
+    links = (link.get("href", "") for link in node.iter("a"))
+    return next(node.iter("img", "iframe", "details"), None) is None and not any(map(urls.is_web, links))

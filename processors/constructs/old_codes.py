@@ -3,9 +3,10 @@
 import re
 
 from processors.document import Document
-from processors.dom.brackets import substitute
+from processors.dom.brackets import enclose, substitute
 from processors.dom.query import Element, excerpt
-from processors.dom.tree import make
+from processors.dom.tree import make, move_content
+from processors.marks import Role
 from processors.notes import NoteKind
 
 OLD_CODE = NoteKind(
@@ -70,3 +71,15 @@ def _caption(fields: str) -> str:
     setting = re.compile(r'\w="|^\{|^(?:CDM|[\d.]+|(?:align|float)[A-Z]\w+|widthContent)$')
     free = [field for field in fields.split("|") if not (_FILE.search(field) or setting.search(field))]
     return _value(fields, "caption") or " / ".join(dict.fromkeys(filter(str.strip, free)))
+
+
+def link_footnotes(document: Document) -> None:
+    items = []
+    for count, (span, _) in enumerate(enclose(document.root, r"\[footnote\]", r"\[/footnote\]"), 1):
+        # An archive page shows several posts, so the ids hold the post's number.
+        note_id, mark_id = f"fn-{document.number}-{count}", f"fnref-{document.number}-{count}"
+        items.append(make("li", move_content(span, make("span")), " ", make("a", "↑", href=f"#{mark_id}")))
+        items[-1].set("id", note_id)
+        span.append(make("sup", make("a", str(count), id=mark_id, href=f"#{note_id}")))
+    if items:
+        document.root.extend([make("hr"), make("ol", *items, role=Role.FOOTNOTES)])

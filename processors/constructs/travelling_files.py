@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from processors.constructs.old_addresses import absolute
+from processors.constructs.old_links import absolute
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.query import Element, excerpt, has_content, role_of

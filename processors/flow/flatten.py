@@ -11,8 +11,7 @@ from processors.dom.query import HEADINGS, Element, role_of
 from processors.dom.tree import make, remove
 from processors.flow.as_lines import fill_with_lines, trimmed
 from processors.flow.boxes import background_colour, box_style, boxed, may_be_box
-from processors.flow.layout import gaps_around, keep_row_on_one_line, runs_on
-from processors.flow.lines import Lines
+from processors.flow.lines import Lines, gaps_around, keep_row_on_one_line, runs_on
 from processors.flow.lists import LIST_TAGS, convert_list, gather_stray_items
 from processors.flow.look import BLOCK_TAGS, Look, look_inside
 from processors.flow.tables import convert_table

@@ -1,10 +1,15 @@
-"""On Tistory a paragraph is usually a line, and a blank one is the break. This makes real paragraphs."""
+"""The last touches to flat blocks: joining lines into paragraphs, text sizes, floats and buttons."""
+
+from collections import Counter
+from itertools import takewhile
 
 from lxml import etree
 
 from processors.document import Document
-from processors.dom.query import Element, role_of
-from processors.dom.tree import make, move_content
+from processors.dom.colours import background_of, is_dark
+from processors.dom.css import percent, style_of
+from processors.dom.query import LISTS, Element, raw_text, role_of, select, with_role
+from processors.dom.tree import make, move_content, set_role, unwrap_all
 from processors.flow.as_lines import is_empty_line, trimmed
 from processors.marks import ALIGN, Role
 
@@ -56,3 +61,71 @@ def _are_banners_in_a_row(first: Element, second: Element) -> bool:
 def _spacer(empty_lines: int) -> Element:
     """The first empty line is the space that paragraphs have anyway."""
     return make("div", role=Role.SPACER, detail=str(min((empty_lines - 1) * _LINE_HEIGHT, _MAX_SPACER)))
+
+
+_ENOUGH_TO_JUDGE = 200  # characters
+
+
+def settle_sizes(document: Document) -> None:
+    spans = [span for span in document.root.iter("span") if "font-size" in style_of(span)]
+    if not spans:
+        return
+    body_size = _small_body_size(document.root, spans)
+    unwrap_all(document.root, [span for span in spans if style_of(span)["font-size"] == body_size])
+    for paragraph in select(document.root, "descendant::p[span][not(text()[normalize-space()])]"):
+        styles = {
+            child.get("style") if child.tag == "span" else None for child in paragraph if child.tag != "br"
+        }
+        if len(styles) == 1 and (style := styles.pop()):
+            paragraph.set("style", ";".join(filter(None, (paragraph.get("style"), style))))
+            unwrap_all(paragraph, paragraph.findall("span"))
+
+
+def _small_body_size(root: Element, spans: list[Element]) -> str:
+    """Small print that makes up most of a post was its editor's default, not the author's choice."""
+    lengths: Counter[str] = Counter()
+    for span in spans:
+        lengths[style_of(span)["font-size"]] += len(raw_text(span))
+    size, length = lengths.most_common(1)[0]
+    prose = len(raw_text(root)) - sum(len(code.text or "") for code in root.iter("pre"))
+    return size if length >= max(prose / 2, _ENOUGH_TO_JUDGE) and percent(size) < 100 else ""
+
+
+def contain_floats(document: Document) -> None:
+    for figure in document.root.findall("figure"):
+        if _is_floated(figure) and figure.getparent() is document.root:
+            beside = list(takewhile(_flows_around, figure.itersiblings()))
+            figure.addprevious(group := make("div", role=Role.GROUP))
+            group.extend([figure, *beside])
+
+
+def _is_floated(block: Element) -> bool:
+    return block.tag == "figure" and block.get(ALIGN) in ("left", "right")
+
+
+def _flows_around(block: Element) -> bool:
+    return block.tag in ("p", *LISTS) or _is_floated(block)
+
+
+def form_buttons(document: Document) -> None:
+    for link in with_role(document.root, "a", Role.BUTTON_LINK):
+        paragraph, face = link.getparent(), link.find(".//mark")
+        if paragraph is None or face is None or not _fills(face, paragraph) or link.get("id"):
+            continue
+        link.set("style", _colours(face))
+        unwrap_all(link, [face])
+        paragraph.tag = "div"
+        set_role(paragraph, Role.BUTTON)
+
+
+def _fills(face: Element, paragraph: Element) -> bool:
+    is_alone = paragraph.tag == "p" and len(paragraph) == 1 and not paragraph.get("id")
+    is_filled = bool(background_of(style_of(face)))
+    return is_alone and is_filled and raw_text(face).strip() == raw_text(paragraph).strip()
+
+
+def _colours(face: Element) -> str:
+    """A theme's button text suits only the theme's button colour."""
+    background = background_of(style_of(face))
+    text = style_of(face).get("color") or ("#ffffff" if is_dark(background) else "#000000")
+    return f"color:{text};background-color:{background}"

@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from migrator.config.file import update_file
-from migrator.config.loading import load_settings
+from migrator.config.loading import load_settings, update_file
 from migrator.config.typed_addresses import blog_address, site_address
 from tests.support.backups import Entry, write_backup
 from tests.support.runs import report

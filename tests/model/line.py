@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from types import SimpleNamespace
 
-from migrator.site.errors import BlockedError, SiteError, TransientError
-from migrator.site.site import Site
-from migrator.site.throttle import Throttle
+from migrator.wordpress.connection import Throttle
+from migrator.wordpress.errors import BlockedError, SiteError, TransientError
+from migrator.wordpress.site import Site
 from tests.support.memory_site import URL
 
 MISHAPS = (

@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from migrator.identity import Marker
-from migrator.model import Outcome, PostType
-from migrator.plan.terms import Taxonomy
+from migrator.model import Outcome, PostType, Taxonomy
+from migrator.sync.marker import Marker
 from tests.model.blog import NUMBERS, tokens_in
 
 

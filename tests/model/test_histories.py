@@ -15,15 +15,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from migrator.config.selection import Selection
-from migrator.identity import Marker
-from migrator.model import PostType
-from migrator.plan.terms import Taxonomy
+from migrator.model import PostType, Taxonomy
 from migrator.report import recorder
 from migrator.run.publish import publish
 from migrator.run.undo import undo
 from migrator.run.verify import verify
-from migrator.site import retry
-from migrator.site.resources import NewPost, NewTerm
+from migrator.sync.marker import Marker
+from migrator.wordpress import retry
+from migrator.wordpress.resources import NewPost, NewTerm
 from tests.model.blog import CHANGES, NUMBERS, tokens_in
 from tests.model.line import CRAWLING, MISHAPS, QuietFrontEnd
 from tests.model.promises import Promises

@@ -7,10 +7,10 @@ from unittest import mock
 from migrator.config.selection import Selection
 from migrator.config.settings import Bookmarks, RemotePictures, Route, Settings, StatusChoice
 from migrator.errors import UserError
-from migrator.identity import Marker
 from migrator.run import live_site
 from migrator.run.migrate import Request, migrate
-from migrator.site.errors import SiteError
+from migrator.sync.marker import Marker
+from migrator.wordpress.errors import SiteError
 from tests.model.blog import Blog, tokens_in
 from tests.model.line import Killed, Line, QuietFrontEnd
 from tests.support.backups import Entry, members, write_zip

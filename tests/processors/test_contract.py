@@ -8,10 +8,10 @@ import pytest
 
 import processors
 from processors.blocks.writer import WRITERS
+from processors.chain import ShapeError, check_shape
 from processors.document import Document
 from processors.dom.tree import make
 from processors.marks import Role
-from processors.shape import ShapeError, check_shape
 
 PACKAGE = Path(processors.__file__).parent
 MODULES = {

@@ -1,8 +1,8 @@
 import threading
 
 from migrator.model import Login
-from migrator.site.connection import Connection
 from migrator.web.pace import Pacer
+from migrator.wordpress.connection import Connection
 
 
 def connection_to(url):

@@ -4,10 +4,9 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from migrator.copies.inventory import Listed, Migrated
-from migrator.identity import Marker, fingerprint
-from migrator.model import PostType
-from migrator.plan.terms import Taxonomy
-from migrator.site.resources import SiteMedia, SitePost
+from migrator.model import PostType, Taxonomy
+from migrator.sync.marker import Marker, fingerprint
+from migrator.wordpress.resources import SiteMedia, SitePost
 
 WRITTEN = datetime(2020, 1, 1, tzinfo=UTC)
 UPLOADS = "https://new.example/wp-content/uploads"

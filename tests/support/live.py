@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from migrator.site import retry
+from migrator.wordpress import retry
 from tests.support.backups import Entry, figure, picture, write_backup
 from tests.support.cli import run_cli
 from tests.support.proxy import FaultyProxy

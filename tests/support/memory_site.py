@@ -7,12 +7,11 @@ from itertools import count
 
 from migrator.config.settings import Route
 from migrator.files.naming import hash_of
-from migrator.model import PostType
-from migrator.plan.terms import Taxonomy
-from migrator.site.account import OF_AN_EDITOR, Account
-from migrator.site.errors import RejectedError
-from migrator.site.resources import SiteComment, SiteMedia, SitePost, SiteTerm
+from migrator.model import PostType, Taxonomy
 from migrator.text import from_html
+from migrator.wordpress.api import OF_AN_EDITOR, Account
+from migrator.wordpress.errors import RejectedError
+from migrator.wordpress.resources import SiteComment, SiteMedia, SitePost, SiteTerm
 
 URL = f"https://memory-{os.getpid()}.example"  # a run locks its site for every process on this computer
 UNCATEGORISED = SiteTerm(1, Taxonomy.CATEGORY, "Uncategorized", "uncategorized", 0)

@@ -19,7 +19,7 @@ from pathlib import Path
 
 import pytest
 
-from migrator.site import retry
+from migrator.wordpress import retry
 from tests.support.live import Live
 from tests.support.programs import require_program
 from tests.support.proxy import FaultyProxy

@@ -14,7 +14,7 @@ from urllib.parse import urljoin
 from migrator.convert import ConvertedPost
 from migrator.copies.visible import Visible
 from migrator.files.naming import hash_of, original_hash_of
-from migrator.site.resources import SitePost
+from migrator.wordpress.resources import SitePost
 from processors.own_links import own_links_in
 
 _WORD = re.compile(r"\w+")

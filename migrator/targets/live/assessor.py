@@ -9,13 +9,13 @@ from migrator.copies.inventory import Migrated
 from migrator.files.naming import hash_of
 from migrator.files.uploads import Uploads
 from migrator.model import MediaFile
-from migrator.site.resources import SiteMedia
-from migrator.site.site import Site
 from migrator.targets.live.additions import Additions
 from migrator.targets.live.decision import Evidence, Presence, Situation, Step, decide, is_proven
 from migrator.targets.live.library import Library
 from migrator.targets.live.revision import Cover, Revision
 from migrator.targets.live.terms import Terms
+from migrator.wordpress.resources import SiteMedia
+from migrator.wordpress.site import Site
 from processors.ports import FileAddress
 
 

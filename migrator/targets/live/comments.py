@@ -6,10 +6,10 @@ from dataclasses import replace
 from migrator.copies.inventory import Migrated
 from migrator.copies.status import reopen
 from migrator.model import Comment
-from migrator.site.emoji_fallback import comment_spellings, saving
-from migrator.site.errors import REFUSALS
-from migrator.site.resources import CommentFields, SiteComment
-from migrator.site.site import Site
+from migrator.wordpress.errors import REFUSALS
+from migrator.wordpress.resources import CommentFields, SiteComment
+from migrator.wordpress.retry import comment_spellings, saving
+from migrator.wordpress.site import Site
 from processors.notes import Note, NoteKind
 
 COMMENT_REFUSED = NoteKind("CommentRefused", "The site refused a comment by {author} ({reason}).")

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from migrator.backup.digests import have_same_text
-from migrator.identity import Marker
+from migrator.backup.post_file import have_same_text
 from migrator.model import Status
+from migrator.sync.marker import Marker
 from migrator.targets.live.additions import Additions
 
 

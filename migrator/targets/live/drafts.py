@@ -5,16 +5,16 @@ from dataclasses import replace
 from migrator.convert import ConvertedPost
 from migrator.copies.inventory import Migrated
 from migrator.i18n import _
-from migrator.identity import Marker, fingerprint
 from migrator.model import Status
-from migrator.plan.slugs import is_slug_of
-from migrator.site.batches import Batches
-from migrator.site.errors import REFUSALS
-from migrator.site.resources import NewPost, PostFields
-from migrator.site.site import Site
+from migrator.sync.marker import Marker, fingerprint
+from migrator.sync.slugs import is_slug_of
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.decision import Step
 from migrator.targets.marking import slug_for_marker
+from migrator.wordpress.batches import Batches
+from migrator.wordpress.errors import REFUSALS
+from migrator.wordpress.resources import NewPost, PostFields
+from migrator.wordpress.site import Site
 from processors.blocks.writer import write_blocks
 from processors.document import parse
 from processors.ports import FileAddress

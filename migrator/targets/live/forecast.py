@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from migrator.copies.holdings import Holdings
-from migrator.files.accepted import is_usually_accepted
-from migrator.files.naming import would_run
+from migrator.files.naming import is_usually_accepted, would_run
 from migrator.i18n import _
 from migrator.inputs import Inputs
-from migrator.model import PlannedPost, PostType
-from migrator.plan.terms import Taxonomy, needed_by
-from migrator.site.findings import TOO_FEW_RIGHTS, Finding, SiteNotReadyError
-from migrator.site.site import Site
+from migrator.model import PlannedPost, PostType, Taxonomy, needed_by
+from migrator.wordpress.findings import TOO_FEW_RIGHTS, Finding, SiteNotReadyError
+from migrator.wordpress.site import Site
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,14 @@ from functools import partial
 from migrator.copies.inventory import Inventory, files_used_by
 from migrator.copies.mentions import Mentions
 from migrator.errors import RunStoppedError
-from migrator.files.accepted import is_usually_accepted
-from migrator.files.naming import hash_of
+from migrator.files.naming import hash_of, is_usually_accepted
 from migrator.i18n import _
 from migrator.model import MediaFile
-from migrator.site.connect import site_gave_out
-from migrator.site.errors import RejectedError, SiteError, is_firewall
-from migrator.site.resources import SiteMedia
-from migrator.site.site import Site
 from migrator.targets.live.once import Once
+from migrator.wordpress.connect import site_gave_out
+from migrator.wordpress.errors import RejectedError, SiteError, is_firewall
+from migrator.wordpress.resources import SiteMedia
+from migrator.wordpress.site import Site
 
 _TOO_LARGE = (
     "413",

@@ -17,11 +17,7 @@ from migrator.copies.status import EXPOSED, is_exposed, set_status
 from migrator.errors import UserError
 from migrator.files.uploads import Uploads
 from migrator.model import MediaFile, Outcome, PlannedPost, Status
-from migrator.plan.existing import Existing
-from migrator.plan.planning import Plan
-from migrator.site.connect import site_gave_out
-from migrator.site.errors import REFUSALS, SiteError
-from migrator.site.site import Site
+from migrator.sync.plan import Existing, Plan
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.drafts import Drafts
 from migrator.targets.live.library import Library
@@ -33,6 +29,9 @@ from migrator.targets.live.sender import Sender, Sent
 from migrator.targets.live.strays import remove_spare_drafts, remove_strays
 from migrator.targets.live.terms import Terms
 from migrator.targets.target import Delivery, Standing
+from migrator.wordpress.connect import site_gave_out
+from migrator.wordpress.errors import REFUSALS, SiteError
+from migrator.wordpress.site import Site
 from processors.notes import Note
 
 _POSTS_AHEAD_PER_WORKER = 4  # converted, bookmarks and all, while the workers upload

@@ -9,11 +9,11 @@ from migrator.copies.status import EXPOSED, is_exposed
 from migrator.files.naming import upload_path
 from migrator.files.uploads import Uploads
 from migrator.model import MediaFile, Outcome, Status
-from migrator.site.resources import SitePost
 from migrator.targets.live import notes as told
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.decision import Step
 from migrator.targets.target import Delivery
+from migrator.wordpress.resources import SitePost
 from processors.notes import Note, NoteKind
 
 _REASONS = {

@@ -6,8 +6,8 @@ from contextlib import suppress
 from migrator.copies.inventory import Inventory, files_used_by
 from migrator.copies.removal import plan_removal
 from migrator.model import Status
-from migrator.site.errors import REFUSALS
-from migrator.site.site import Site
+from migrator.wordpress.errors import REFUSALS
+from migrator.wordpress.site import Site
 
 
 def remove_refused_drafts(site: Site, inventory: Inventory, post_ids: Collection[int]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from migrator.copies.known_terms import UNCATEGORISED_ID
-from migrator.plan.terms import Taxonomy, TermKey
+from migrator.model import Taxonomy, TermKey
 
 
 @dataclass(frozen=True)

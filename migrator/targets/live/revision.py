@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from migrator.convert import ConvertedPost
 from migrator.copies.inventory import Migrated
-from migrator.identity import Marker, digest
 from migrator.model import PostType, Status
-from migrator.site.resources import PostFields
+from migrator.sync.marker import Marker
 from migrator.targets.live.retagging import Retagging
 from migrator.targets.marking import first_marker
+from migrator.text import digest
+from migrator.wordpress.resources import PostFields
 
 
 class Statuses(NamedTuple):

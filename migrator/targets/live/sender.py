@@ -14,9 +14,6 @@ from migrator.copies.receipts import Receipt
 from migrator.copies.status import is_exposed, set_status
 from migrator.files.naming import hash_of
 from migrator.model import MediaFile, Outcome, Status
-from migrator.site.errors import REFUSALS
-from migrator.site.resources import PostFields, SitePost
-from migrator.site.site import Site
 from migrator.targets.live import notes as told
 from migrator.targets.live.assessor import Assessor
 from migrator.targets.live.comments import send_comments
@@ -27,6 +24,9 @@ from migrator.targets.live.outcomes import about_file, delivery_of, left_alone, 
 from migrator.targets.live.revision import Revision
 from migrator.targets.live.terms import Terms
 from migrator.targets.target import Delivery
+from migrator.wordpress.errors import REFUSALS
+from migrator.wordpress.resources import PostFields, SitePost
+from migrator.wordpress.site import Site
 from processors.notes import Note
 
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 from migrator import log
 from migrator.copies.holdings import Holdings
 from migrator.copies.inventory import Inventory, Listed, files_used_by
-from migrator.identity import UNFINISHED
 from migrator.model import Status
-from migrator.site.errors import REFUSALS
-from migrator.site.resources import SiteComment, SiteMedia
-from migrator.site.site import Site
+from migrator.sync.marker import UNFINISHED
 from migrator.targets.live.library import Library
+from migrator.wordpress.errors import REFUSALS
+from migrator.wordpress.resources import SiteComment, SiteMedia
+from migrator.wordpress.site import Site
 
 
 def remove_strays(site: Site, holdings: Holdings, library: Library, post_ids: Mapping[int, int]) -> None:

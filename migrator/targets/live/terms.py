@@ -6,16 +6,15 @@ from functools import partial
 
 from migrator.copies.holdings import Holdings
 from migrator.copies.inventory import Migrated, claim_on
-from migrator.identity import details_of
-from migrator.model import Post
-from migrator.plan.terms import TermKey, assigned_to, needed_by
-from migrator.site.batches import Batches
-from migrator.site.errors import REFUSALS, SiteError
-from migrator.site.resources import NewTerm
-from migrator.site.site import Site
+from migrator.model import Post, TermKey, assigned_to, needed_by
+from migrator.sync.marker import details_of
 from migrator.targets.live.once import Once
 from migrator.targets.live.retagging import Retagging, retag
 from migrator.text import as_html
+from migrator.wordpress.batches import Batches
+from migrator.wordpress.errors import REFUSALS, SiteError
+from migrator.wordpress.resources import NewTerm
+from migrator.wordpress.site import Site
 from processors.notes import Note, NoteKind
 
 TERM_REFUSED = NoteKind("TermRefused", "The site refused the category or tag {name} ({reason}).")

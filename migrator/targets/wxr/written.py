@@ -4,11 +4,9 @@ import re
 import sqlite3
 
 from migrator.convert import ConvertedPost
-from migrator.identity import digest
 from migrator.model import MediaFile, PlannedPost, Status
-from migrator.plan.existing import Existing
-from migrator.plan.planning import Plan
-from migrator.text import as_html
+from migrator.sync.plan import Existing, Plan
+from migrator.text import as_html, digest
 from processors.notes import Note, NoteKind
 
 MAY_BE_IMPORTED_TWICE = NoteKind(

@@ -7,20 +7,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from migrator.convert import ConvertedPost
-from migrator.files.accepted import is_usually_accepted
-from migrator.files.naming import upload_path
+from migrator.files.naming import is_usually_accepted, upload_path
 from migrator.files.uploads import Uploads
 from migrator.inputs import Inputs
-from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, PlannedPost, PostType
-from migrator.plan.existing import Existing
-from migrator.plan.planning import Plan
-from migrator.plan.slugs import encoded, from_old_address
-from migrator.plan.terms import TermKey, needed_by
+from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, PlannedPost, PostType, TermKey, needed_by
+from migrator.sync.plan import Existing, Plan
+from migrator.sync.slugs import encoded, from_old_address
 from migrator.targets.marking import first_marker
 from migrator.targets.target import Delivery, Standing
-from migrator.targets.wxr import elements
-from migrator.targets.wxr.parts import Parts, writing_parts
 from migrator.targets.wxr.written import Written
+from migrator.wordpress import wxr
+from migrator.wordpress.wxr import Parts, writing_parts
 from processors.notes import Note, NoteKind
 from processors.ports import FileAddress
 
@@ -63,7 +60,7 @@ class WxrTarget:
         return planned.status
 
     def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
-        opening = elements.opening(plan.blog, plan.site, self._author)
+        opening = wxr.opening(plan.blog, plan.site, self._author)
         spare_id = max(plan.posts, default=0) + 1
         with writing_parts(self._folder / "wxr", opening, self._settings.wxr_max_bytes) as parts:
             for post in posts:
@@ -116,13 +113,13 @@ class WxrTarget:
         post_id = spare_id if source.number == GUESTBOOK_NUMBER else source.number
         new_terms = [key for key in dict.fromkeys(needed_by(source)) if key not in self._declared.terms]
         self._declared.terms.update(new_terms)
-        yield elements.terms(new_terms, plan.term_slugs)
+        yield wxr.terms(new_terms, plan.term_slugs)
         library = enumerate(self._for_the_library(post), spare_id + 1)
         new_files = {
             item_id: file for item_id, file in library if ids.setdefault(file.name, item_id) == item_id
         }
         meta = _meta(post, ids.get(post.cover.name) if ids and post.cover else None)
-        yield elements.post_item(
+        yield wxr.post_item(
             post,
             post_id=post_id,
             title_html=self._written.title_html(post),
@@ -135,7 +132,7 @@ class WxrTarget:
         date = source.date if self._whole else datetime.now(UTC)
         for item_id, file in new_files.items():  # after their post, so that they are never unattached
             url, title = self._address_of(file.name).url, self._written.file_title_html(file, source.number)
-            yield elements.attachment_item(
+            yield wxr.attachment_item(
                 file, item_id=item_id, title_html=title, url=url, parent_id=post_id, author=author, date=date
             )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from migrator.config.settings import FeaturedImages
-from migrator.files.cover import choose_cover
+from migrator.files.post_files import choose_cover
 from migrator.model import MediaFile, SourceFile
 from tests.support.backups import Entry, figure, picture, write_backup
 from tests.support.live import both_routes

@@ -1,6 +1,6 @@
 import threading
 
-from migrator.files.pixel_memory import PIXEL_BYTES, memory_for_pixels
+from migrator.files.reencoding import PIXEL_BYTES, memory_for_pixels
 
 
 def test_a_large_picture_waits_for_another_while_a_small_one_goes_ahead():

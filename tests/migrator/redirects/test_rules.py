@@ -17,10 +17,9 @@ from migrator.model import (
     Status,
     Visibility,
 )
-from migrator.plan.terms import plan_terms
-from migrator.redirects.folder import write_rule_files
-from migrator.redirects.old_lists import old_lists
-from migrator.redirects.old_posts import old_paths
+from migrator.redirects.old_addresses import old_lists, old_paths
+from migrator.redirects.rule_files import write_rule_files
+from migrator.sync.terms import plan_terms
 from tests.support.browser import PHONE
 from tests.support.servers import apache, nginx
 

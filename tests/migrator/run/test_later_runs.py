@@ -12,10 +12,10 @@ import pytest
 import requests
 
 from migrator import store
-from migrator.plan.terms import Taxonomy
+from migrator.model import Taxonomy
 from migrator.run import live_site
-from migrator.site.errors import BlockedError
 from migrator.targets.live.sender import Sender
+from migrator.wordpress.errors import BlockedError
 from tests.model.line import Killed, Line
 from tests.support.backups import Entry, figure, members, picture, write_backup, write_zip
 from tests.support.cli import run_cli

@@ -1,6 +1,6 @@
 import pytest
 
-from migrator.ui.progress import Progress
+from migrator.ui.job import Progress
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from migrator.config.selection import Selection
 from migrator.config.settings import Settings
 from migrator.config.values import read_value
-from migrator.ui.review_form import excluded_posts, names_to_type, renamed_categories
+from migrator.ui.pages.review import excluded_posts, names_to_type, renamed_categories
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from migrator.config.file import update_file
+from migrator.config.loading import update_file
 from tests.support.app import PATIENCE_SECONDS, app_tab, configure, reviewed, saved, ticked
 from tests.support.backups import Entry, members, write_backup, write_zip
 

@@ -1,6 +1,6 @@
 import pytest
 
-from processors.blocks.block_metadata import read_metadata, with_metadata
+from processors.blocks.markup import read_metadata, with_metadata
 from tests.support.conversion import convert
 from tests.support.editor import invalid_blocks
 

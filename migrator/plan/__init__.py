@@ -1,1 +1,0 @@
-"""What is decided for the whole backup before any post is converted."""

@@ -1,1 +1,0 @@
-"""WordPress's REST API."""

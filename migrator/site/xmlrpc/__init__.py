@@ -1,1 +1,0 @@
-"""WordPress's XML-RPC API."""

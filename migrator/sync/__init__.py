@@ -1,0 +1,1 @@
+"""What should be on the site, and how it gets there."""

@@ -1,0 +1,102 @@
+"""The folder that a download goes into: its name, and the log of what each number led to."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+
+from migrator.backup.layout import VISIT_LOG, is_litter
+from migrator.backup.reading import Backup
+from migrator.config.typed_addresses import tistory_name
+from migrator.disk import write_text
+from migrator.errors import UserError
+from migrator.i18n import _
+from migrator.tistory.blog_client import BlogClient
+from migrator.web.html import decoded_text
+
+_LIFETIME = timedelta(days=1)
+
+
+class Result(StrEnum):
+    """The values are stored."""
+
+    SAVED = "saved"
+    UNCHANGED = "unchanged"
+    PROTECTED = "protected"
+    NOT_SHOWN = "not_shown"
+    """Private, deleted or never used: a visitor cannot tell."""
+    EXCLUDED = "excluded"
+    LACKS_FILES = "lacks_files"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Visit:
+    number: int
+    result: Result
+    time: float
+    digest: str = ""
+    """Of the copy that was saved or compared."""
+    path: str = ""
+    """Its text address, if the post was found by that."""
+
+    @property
+    def is_fresh(self) -> bool:
+        return 0 <= datetime.now(UTC).timestamp() - self.time < _LIFETIME.total_seconds()
+
+
+class VisitLog:
+    """A line of JSON for each visit. The file also marks the folder as one that `download` may write in."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / VISIT_LOG
+        self.visits: dict[int, Visit] = {}
+        lines = self._path.read_bytes().splitlines() if self._path.exists() else []
+        for line in lines:
+            with suppress(ValueError, TypeError, KeyError):  # a run may have ended in mid-line
+                fields = json.loads(line)
+                self.visits[fields["number"]] = Visit(**fields | {"result": Result(fields["result"])})
+        write_text(self._path, "".join(map(_line, self.visits.values())))
+
+    def add(self, visit: Visit) -> None:
+        self.visits[visit.number] = visit
+        with self._path.open("a", encoding="utf-8") as file:
+            file.write(_line(visit))
+
+
+def _line(visit: Visit) -> str:
+    return json.dumps(asdict(visit)) + "\n"
+
+
+def holds_posts(folder: Path) -> bool:
+    return any(page.parent.name.isdecimal() for page in folder.rglob("*.html"))
+
+
+def require_own_folder(folder: Path, out: Path) -> None:
+    if out.resolve().is_relative_to(folder.resolve()):
+        message = _("{out}, the folder for results, lies within {folder}; give --into a folder of its own.")
+        raise UserError(message.format(out=out, folder=folder))
+    is_used = folder.is_file() or any(not is_litter(path.name) for path in folder.glob("*"))
+    if is_used and not (folder / VISIT_LOG).is_file():
+        message = _("{folder} already holds something else; give --into a new or empty folder.")
+        raise UserError(message.format(folder=folder))
+
+
+_TISTORY_ADDRESS = re.compile(r"""\btistoryUrl["']?\s*:\s*["']([^"']+)""")
+
+
+def blog_name(blog: BlogClient, addresses: tuple[str, ...], copies: Backup) -> tuple[str, bool]:
+    """The name, or an empty one, and whether the blog itself confirms that `copies` came from it."""
+    own = tistory_name(blog.address)
+    if not own and (found := _TISTORY_ADDRESS.search(decoded_text(blog.get("/")))):
+        own = tistory_name(found[1].replace("\\/", "/").rstrip("/"))
+    if own and copies.name and own != copies.name:
+        message = _("{blog} is the blog {name}, but the backup or the folder is of {other}; check --blog.")
+        raise UserError(message.format(blog=blog.address, name=own, other=copies.name))
+    given = next(filter(None, map(tistory_name, addresses)), "")
+    # Posts that were moved from a nameless backup would count as another blog's under a new name.
+    name = copies.name or given or ("" if copies.posts else own or "")
+    return name, bool(own and own == copies.name)

@@ -1,0 +1,159 @@
+"""Opens the site for a run, and says why if it gives out on the way."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import cached_property
+from threading import Event
+from urllib.parse import urlsplit
+
+from migrator.config.settings import Route, Settings
+from migrator.config.typed_addresses import is_loopback
+from migrator.errors import RunStoppedError
+from migrator.i18n import _, note_text
+from migrator.model import Login
+from migrator.web.pace import Pacer
+from migrator.wordpress import diagnosis
+from migrator.wordpress.api import SiteApi
+from migrator.wordpress.connection import Connection
+from migrator.wordpress.discovery import Discovery, discover
+from migrator.wordpress.errors import HostClosedError, RejectedError, SiteError, is_firewall
+from migrator.wordpress.findings import (
+    INSECURE,
+    LIMITED_BY_XMLRPC,
+    MAY_NOT_PUBLISH,
+    TOO_OLD,
+    WRONG_PASSWORD,
+    Finding,
+    SiteNotReadyError,
+)
+from migrator.wordpress.rest_api import RestApi
+from migrator.wordpress.retry import FEW_RETRIES, retrying
+from migrator.wordpress.site import Site
+from migrator.wordpress.xmlrpc_api import XmlRpcApi, XmlRpcClient
+
+
+class Routes:
+    def __init__(self, connection: Connection, discovery: Discovery) -> None:
+        self._connection = connection
+        self._discovery = discovery
+
+    def log_in(self, route: Route | None) -> Site:
+        """Without a route, REST is tried and then XML-RPC."""
+        first = self._by_xmlrpc(FEW_RETRIES) if route is Route.XMLRPC else self._by_rest()
+        if isinstance(first, Site):
+            return first
+        if not first.route:
+            raise SiteNotReadyError([first])
+        if route is first.route:
+            other = Route.XMLRPC if route is Route.REST else Route.REST
+            advice = (
+                "" if first.note.kind is WRONG_PASSWORD else _("Or try --to {other}.").format(other=other)
+            )
+            raise SiteNotReadyError([first], advice)
+        second = self._xmlrpc_obstacle or self._by_xmlrpc(retries=0)
+        if isinstance(second, Site):
+            return replace(second, why_not_rest=first)
+        if second.note == first.note:
+            raise SiteNotReadyError([Finding(first.note)])
+        raise SiteNotReadyError([first, second], _("--to wxr works without either."))
+
+    def _by_rest(self) -> Site | Finding:
+        connection, discovery = self._connection, self._discovery
+        if isinstance(discovery.rest, SiteError):
+            return diagnosis.of_missing_rest(discovery, discovery.rest)
+        try:
+            return self._open(RestApi(discovery.rest, discovery.index), FEW_RETRIES)
+        except RejectedError as error:
+            password = connection.login.password
+            note = diagnosis.of_rest_login(error, discovery, password, lambda: self._xmlrpc_obstacle)
+            return Finding(note, Route.REST)
+        except SiteError as error:
+            return diagnosis.of_failure(connection.url, error, Route.REST)
+
+    def _by_xmlrpc(self, retries: int) -> Site | Finding:
+        try:
+            return self._open(self._xmlrpc, retries)
+        except SiteError as error:
+            return diagnosis.of_failure(self._connection.url, error, Route.XMLRPC)
+
+    def _open(self, api: SiteApi, retries: int) -> Site:
+        account = retrying(self._connection, api.account, retries=retries)
+        return Site(self._connection, api, account, self._discovery.permalinks)
+
+    @cached_property
+    def _xmlrpc(self) -> XmlRpcApi:
+        client = XmlRpcClient(self._connection, f"{self._discovery.wordpress_url}/xmlrpc.php")
+        return XmlRpcApi(client, is_surely_wordpress=self._discovery.is_wordpress)
+
+    @cached_property
+    def _xmlrpc_obstacle(self) -> Finding | None:
+        """One call, never repeated: the user did not ask for XML-RPC, and some hosts ban those who insist."""
+        try:
+            self._xmlrpc.site_options()
+        except SiteError as error:
+            return diagnosis.of_failure(self._connection.url, error, Route.XMLRPC)
+        return None
+
+
+def require_safe_address(url: str, settings: Settings) -> None:
+    parts = urlsplit(url)
+    if parts.scheme == "http" and not (settings.allow_http or is_loopback(parts.hostname or "")):
+        raise SiteNotReadyError([Finding(INSECURE(host=parts.netloc))])
+
+
+@contextmanager
+def connect(url: str, login: Login, settings: Settings, stopping: Event) -> Iterator[Site]:
+    with closing(_connection(url, login, settings, stopping)) as connection:
+        site = Routes(connection, _discover(connection)).log_in(settings.to)
+        _require_fit(site)
+        try:
+            yield site
+        except SiteError as error:
+            raise site_gave_out(error) from None
+
+
+def find_wordpress(url: str, settings: Settings, stopping: Event) -> str:
+    """The address of WordPress's own folder, found with no login."""
+    require_safe_address(url, settings)
+    with closing(_connection(url, Login("", ""), settings, stopping)) as connection:
+        discovery = _discover(connection)
+    if isinstance(discovery.rest, SiteError):
+        raise SiteNotReadyError([diagnosis.of_missing_rest(discovery, discovery.rest)])
+    return discovery.wordpress_url
+
+
+def site_gave_out(error: SiteError) -> RunStoppedError:
+    if isinstance(error, HostClosedError):
+        message = _("{cause} Then run the same command again; it goes on from here.")
+        return RunStoppedError(message.format(cause=note_text(diagnosis.of_closed_host(error))))
+    if is_firewall(error):
+        message = _(
+            "A firewall has begun to refuse the requests ({reason}). Ask the host to switch ModSecurity "
+            "off, or pause your security plugin, then run the same command again; it goes on from here."
+        )
+    else:
+        message = _(
+            "The site stopped taking requests ({reason}). It may be down, full or over its traffic quota. "
+            "When it is back, run the same command again; it goes on from here."
+        )
+    return RunStoppedError(message.format(reason=error))
+
+
+def _connection(url: str, login: Login, settings: Settings, stopping: Event) -> Connection:
+    return Connection(url, login, settings.workers, Pacer(settings.rate_limit_per_worker), stopping)
+
+
+def _discover(connection: Connection) -> Discovery:
+    try:
+        return discover(connection)
+    except SiteError as error:
+        raise SiteNotReadyError([diagnosis.of_failure(connection.url, error, Route.REST)]) from None
+
+
+def _require_fit(site: Site) -> None:
+    if not site.account.has_current_blocks:
+        raise SiteNotReadyError([Finding(TOO_OLD())])
+    if not all(map(site.may, ("edit_posts", "publish_posts", "upload_files"))):
+        kind = LIMITED_BY_XMLRPC if site.api.route is Route.XMLRPC else MAY_NOT_PUBLISH
+        raise SiteNotReadyError([Finding(kind(user=site.account.name))])

@@ -1,0 +1,150 @@
+"""Posts, files, terms and comments, as a site holds them and as they are sent to it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple, TypedDict
+from urllib.parse import urljoin
+
+from migrator.files.naming import hash_of
+from migrator.model import Comment, PostType, Taxonomy
+from migrator.text import as_html
+
+_WIDE_ENOUGH = 1600
+_PLACEHOLDER = re.compile(r"\d+@tistory\.invalid")
+
+
+@dataclass(frozen=True)
+class SitePost:
+    """A scheduled post counts as published. The slug is decoded."""
+
+    id: int
+    type: PostType
+    status: str
+    slug: str
+    date: datetime
+    title_html: str
+    content: str
+    link: str
+    term_ids: Mapping[Taxonomy, Sequence[int]]
+    cover_id: int
+
+    @property
+    def all_term_ids(self) -> set[int]:
+        return {term_id for ids in self.term_ids.values() for term_id in ids}
+
+
+def gmt_date(text: str) -> datetime:
+    """A draft may have no date, which each API spells in its own impossible way."""
+    try:
+        return datetime.fromisoformat(text.replace(":", "")).replace(tzinfo=UTC)
+    except ValueError:
+        return datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class OtherContent(NamedTuple):
+    """A pattern, template, widget, logo or a plugin's kind of post. It may use a migrated file or term."""
+
+    content: str
+    media_id: int
+    term_ids: frozenset[int] = frozenset()
+
+
+TYPES_READ_ELSEWHERE = ("post", "page", "attachment", "revision", "nav_menu_item")
+
+
+class PostFields(TypedDict, total=False):
+    title: str
+    content: str
+    status: str
+    slug: str
+    date: datetime
+    term_ids: Mapping[Taxonomy, Sequence[int]]
+    cover_id: int
+
+
+class NewPost(NamedTuple):
+    type: PostType
+    number: int
+    fields: PostFields
+
+
+@dataclass(frozen=True)
+class SiteMedia:
+    id: int
+    url: str
+    parent_id: int
+    hash: str | None
+    """Of the file that a migration uploaded. None for anybody else's."""
+    is_private: bool = False
+
+    @classmethod
+    def of(
+        cls, media_id: int, url: str, parent_id: int, details: object, names: Sequence[str], is_private: bool
+    ) -> "SiteMedia":
+        """`names` are its other fields that may hold the hash, if a plugin has renamed the file."""
+        found = next(filter(None, map(hash_of, (url, *names))), None)
+        return cls(media_id, _best_address(url, details), parent_id, found, is_private)
+
+
+def _best_address(url: str, details: object) -> str:
+    """WordPress shrinks a picture's long side to 2560 px, which leaves a tall screenshot unreadable."""
+    match details:
+        case {"width": int(width), "original_image": str(name)} if "-scaled" in url and width < _WIDE_ENOUGH:
+            return urljoin(url, name)
+    return url
+
+
+class MediaFields(TypedDict, total=False):
+    parent_id: int
+    title: str
+    description: str
+    status: str
+
+
+@dataclass(frozen=True)
+class SiteTerm:
+    id: int
+    taxonomy: Taxonomy
+    name: str
+    slug: str
+    parent_id: int
+
+
+@dataclass(frozen=True)
+class NewTerm:
+    taxonomy: Taxonomy
+    name_html: str
+    slug: str
+    parent_id: int
+
+
+@dataclass(frozen=True)
+class SiteComment:
+    id: int
+    post_id: int
+    email: str
+    is_complete: bool = True
+
+    @classmethod
+    def of(cls, comment_id: int, post_id: int, email: str, text: str) -> "SiteComment":
+        """XML-RPC signs a new comment as the user, so until it is completed its text is its identity."""
+        if _PLACEHOLDER.fullmatch(text):
+            return cls(comment_id, post_id, text, is_complete=False)
+        return cls(comment_id, post_id, email)
+
+
+@dataclass(frozen=True)
+class CommentFields:
+    author_html: str
+    email: str
+    homepage: str
+    date: datetime
+    content_html: str
+
+    @classmethod
+    def of(cls, comment: Comment) -> "CommentFields":
+        return cls(
+            as_html(comment.author), comment.email, comment.homepage, comment.date, as_html(comment.text)
+        )

@@ -1,0 +1,167 @@
+"""The shapes of XML-RPC's results, and the names that it gives to our fields."""
+
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import unquote
+from xmlrpc.client import DateTime
+
+from msgspec import Struct
+
+from migrator.model import PostType, Taxonomy
+from migrator.sync.slugs import encoded
+from migrator.text import from_html
+from migrator.wordpress.resources import (
+    CommentFields,
+    MediaFields,
+    NewTerm,
+    OtherContent,
+    PostFields,
+    SiteComment,
+    SiteMedia,
+    SitePost,
+    SiteTerm,
+    gmt_date,
+)
+
+_MEDIA_NAMES = {
+    "parent_id": "post_parent",
+    "title": "post_title",
+    "description": "post_content",
+    "status": "post_status",
+}
+
+
+class Option(Struct, frozen=True):
+    value: str | float
+
+
+class Options(Struct):
+    software_version: Option
+    home_url: Option
+    blog_url: Option = Option("")
+    time_zone: Option = Option("")
+
+
+class Profile(Struct):
+    username: str
+    roles: list[str] | dict[str, str]  # PHP's list becomes a struct once a role has been removed from it
+
+
+class TermStruct(Struct):
+    term_id: int
+    taxonomy: str
+    name: str
+    slug: str
+    parent: int
+
+    def as_term(self, taxonomy: Taxonomy) -> SiteTerm:
+        return SiteTerm(self.term_id, taxonomy, from_html(self.name), unquote(self.slug), self.parent)
+
+
+class MediaStruct(Struct):
+    attachment_id: int
+    link: str | bool
+    parent: int
+    title: str
+    description: str
+    metadata: Any
+
+    def as_media(self, *, is_private: bool = False) -> SiteMedia:
+        url, names = str(self.link or ""), (self.title, self.description)
+        return SiteMedia.of(self.attachment_id, url, self.parent, self.metadata, names, is_private)
+
+
+class FeaturedMedia(Struct):
+    attachment_id: int
+
+
+class PostId(Struct):
+    post_id: int
+
+
+class OtherStruct(Struct):
+    post_content: str
+    post_thumbnail: FeaturedMedia | tuple[()]
+    terms: list[TermStruct]
+
+    def as_other_content(self) -> OtherContent:
+        cover_id = self.post_thumbnail.attachment_id if self.post_thumbnail else 0
+        return OtherContent(self.post_content, cover_id, frozenset(term.term_id for term in self.terms))
+
+
+class PostStruct(Struct):
+    post_id: int
+    post_type: PostType
+    post_status: str
+    post_name: str
+    post_date_gmt: DateTime
+    post_title: str
+    post_content: str
+    link: str
+    terms: list[TermStruct]
+    post_thumbnail: FeaturedMedia | tuple[()]
+
+    def as_post(self) -> SitePost:
+        return SitePost(
+            self.post_id,
+            self.post_type,
+            self.post_status,
+            unquote(self.post_name),
+            gmt_date(self.post_date_gmt.value),
+            self.post_title,
+            self.post_content,
+            self.link,
+            {each: [term.term_id for term in self.terms if term.taxonomy == each] for each in Taxonomy},
+            self.post_thumbnail.attachment_id if self.post_thumbnail else 0,
+        )
+
+
+class CommentStruct(Struct):
+    comment_id: int
+    post_id: int
+    author_email: str
+    content: str
+    status: str | bool
+
+    def as_comment(self) -> SiteComment:
+        return SiteComment.of(self.comment_id, self.post_id, self.author_email, self.content)
+
+
+def post_struct(post_type: PostType, fields: PostFields) -> dict[str, object]:
+    texts = ("title", "content", "status")
+    values: dict[str, object] = {
+        f"post_{name}": str(value) for name, value in fields.items() if name in texts
+    }
+    if "slug" in fields:
+        values["post_name"] = encoded(fields["slug"])
+    if "date" in fields:
+        values["post_date_gmt"] = _without_dashes(fields["date"])
+    if "cover_id" in fields:
+        values["post_thumbnail"] = fields["cover_id"]
+    if post_type is PostType.POST and fields.get("term_ids"):
+        values["terms"] = {str(taxonomy): list(ids) for taxonomy, ids in fields["term_ids"].items()}
+    return values
+
+
+def media_struct(fields: MediaFields) -> dict[str, object]:
+    return {_MEDIA_NAMES[name]: str(value) for name, value in fields.items()}
+
+
+def term_struct(term: NewTerm) -> dict[str, object]:
+    parent = {"parent": term.parent_id} if term.parent_id else {}
+    return {"taxonomy": str(term.taxonomy), "name": term.name_html, "slug": encoded(term.slug), **parent}
+
+
+def comment_struct(fields: CommentFields) -> dict[str, object]:
+    return {
+        "author": fields.author_html,
+        "author_email": fields.email,
+        "author_url": fields.homepage,
+        "date_created_gmt": _without_dashes(fields.date),
+        "content": fields.content_html,
+        "status": "approve",
+    }
+
+
+def _without_dashes(date: datetime) -> DateTime:
+    return DateTime(date.astimezone(UTC).strftime("%Y%m%dT%H:%M:%S"))
