@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from threading import Event
@@ -19,6 +19,7 @@ from migrator.files.remote import RemoteFiles
 from migrator.files.shrinking import CACHE, Shrinker
 from migrator.model import GUESTBOOK_NUMBER, Post, PostType
 from migrator.tistory.answers import Answers
+from migrator.tistory.own_links import linked_posts
 from migrator.workspace import Workspace
 from processors.notes import Note, NoteKind
 from processors.ports import AddressMap
@@ -60,8 +61,19 @@ class Inputs:
         return [*self.backup.posts, Post(GUESTBOOK_NUMBER, "방명록", min(dates), PostType.PAGE)]
 
     def ask_old_blog(
-        self, selected: Collection[int], refresh: bool, on_progress: Callable[[int, int], None]
+        self,
+        selected: Collection[int],
+        refresh: bool,
+        on_progress: Callable[[int, int], None],
+        *,
+        forced: Collection[int] = (),
+        to_publish: Collection[int] | None = None,
     ) -> list[Note]:
+        """Afterwards `posts`, `backup` and `choices` go by the version of each post that moves.
+
+        A post in `forced` moves as its page has it even if that has lost most of it. `to_publish` are the
+        posts that are not public on the site yet, or None where that is not known.
+        """
         if not self.settings.blog:
             return [BLOG_UNKNOWN()]
         if self.client is None:
@@ -74,7 +86,11 @@ class Inputs:
         )  # fmt: skip
         return notes + self.answers.run_notes()
 
-    def converter(self, addresses: AddressMap) -> Converter:
+    def linked_posts(self, numbers: Iterable[int]) -> set[int]:
+        """The other posts of the backup that these link to, as far as can be told without asking."""
+        return linked_posts(self.backup, self.answers, self.settings.blog, numbers)
+
+    def converter(self, addresses: AddressMap, *, has_math_block: bool = True) -> Converter:
         fetch = self.metadata.fetch if self.metadata else None
         options, covers = chain_options(self.settings), self.settings.featured_images
         fetch_gist = self.gists.fetch if self.gists else None

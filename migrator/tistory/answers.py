@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 
 from migrator.backup.post_file import have_same_text
 from migrator.model import GUESTBOOK_NUMBER, Answer, Comment, Post, Visibility
@@ -76,6 +77,20 @@ UNREADABLE_COMMENTS = NoteKind(
 class Answers:
     def __init__(self, db: sqlite3.Connection, blog: str) -> None:
         self.records = Records(db, blog)
+
+    def about(self, post: Post) -> Answer:
+        return self.answer(post.number, post.digest)
+
+    def was_asked(self, number: int) -> bool:
+        return self.records.sighting(number) is not None
+
+    def modified(self, number: int) -> datetime | None:
+        """When the post was last changed on the old blog."""
+        return None
+
+    def formula_delimiters(self) -> tuple[tuple[str, str, bool], ...] | None:
+        """Each opening, closing, and whether it makes a block. None where the old blog drew no formulas."""
+        return None
 
     def answer(self, number: int, digest: str) -> Answer:
         """About the source that has this digest."""
