@@ -2,14 +2,21 @@
 
 import errno
 
-from migrator.i18n import _
+from migrator.i18n import Message, _, note_text
 from processors.notes import Note
 
 
 class UserError(Exception):
-    """The command cannot start. The message, already translated, names the cause and the way out."""
+    """The command cannot start. The message names the cause and the way out."""
 
     exit_code = 2
+
+    def __init__(self, message: Note | str) -> None:
+        super().__init__(message)
+        self.message = message
+
+    def __str__(self) -> str:
+        return note_text(self.message)
 
 
 class RunStoppedError(UserError):
@@ -28,8 +35,8 @@ class PostError(Exception):
 
 def disk_trouble(error: OSError) -> str:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return _(
-            "The disk is full; free some space or choose another --out, then run the same command again."
+        return note_text(
+            Message("The disk is full; free some space. {remedy.then_run_again} {remedy.other_out}")
         )
     message = _("{path} cannot be used ({reason}); close programs that hold it, or choose another place.")
     return message.format(path=error.filename or _("A file"), reason=error.strerror or error)

@@ -5,7 +5,7 @@ import locale
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,10 +15,12 @@ LANGUAGES = ("en", "ko")
 DOMAIN = "tistory2wp"
 LOCALES = Path(__file__).with_name("locales")
 TITLE_CONTEXT = "title of a note"
+REMEDY = re.compile(r"( ?)\{remedy\.(\w+)\}")
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 _PROPER_NAMES = {"Html": "HTML", "Kakao": "Kakao", "WordPress": "WordPress"}
 
 _reword: Callable[[str], str] = str
+_remedies: Mapping[str, str] = {}
 
 
 def system_language() -> str:
@@ -76,8 +78,32 @@ def title_of(kind: NoteKind) -> str:
     return " ".join([first, *(_PROPER_NAMES.get(each, each.lower()) for each in rest)])
 
 
-def note_text(note: Note) -> str:
+class Message(Note):
+    """Something that the engine tells or asks, and that no report lists, so its kind needs no name."""
+
+    def __init__(self, text: str, /, **values: object) -> None:
+        super().__init__(NoteKind("", text), values)
+
+
+def use_remedies(remedies: Mapping[str, str]) -> None:
+    """Sets, for the whole process, the sentence that each `{remedy.NAME}` in a message stands for.
+
+    The engine never names an option or a button, because it does not know which front end is showing it.
+    """
+    global _remedies
+    _remedies = remedies
+
+
+def note_text(note: Note | str) -> str:
+    """A note in the user's language and the front end's words. Text is taken as worded already."""
+    if isinstance(note, str):
+        return note
     values = {
         name: note_text(value) if isinstance(value, Note) else value for name, value in note.values.items()
     }
-    return _(note.kind.message).format(**values)
+
+    def remedy(found: re.Match[str]) -> str:
+        sentence = _remedies.get(found[2])
+        return found[1] + _(sentence) if sentence else ""
+
+    return REMEDY.sub(remedy, _(note.kind.message)).format(**values)

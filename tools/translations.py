@@ -15,7 +15,13 @@ ROOT = Path(__file__).parents[1]
 CATALOGUES = sorted(LOCALES.glob("*/LC_MESSAGES/*.po"))
 
 # For each function, the arguments that hold its message.
-_MESSAGES = {"_": slice(1), "N_": slice(1), "ngettext": slice(2), "NoteKind": slice(1, 2)}
+_MESSAGES = {
+    "_": slice(1),
+    "N_": slice(1),
+    "Message": slice(1),
+    "ngettext": slice(2),
+    "NoteKind": slice(1, 2),
+}
 
 
 def source_calls() -> Iterator[tuple[str, str, list[ast.expr]]]:

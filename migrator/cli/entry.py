@@ -15,10 +15,11 @@ from typer import Abort, TyperException
 
 from migrator.cli.app import build_command
 from migrator.cli.help import usage
+from migrator.cli.remedies import REMEDIES
 from migrator.cli.terminal import warn
 from migrator.config.loading import DEFAULT_FILE
 from migrator.errors import UserError, disk_trouble
-from migrator.i18n import LANGUAGES, N_, _, system_language, use_language
+from migrator.i18n import LANGUAGES, N_, _, system_language, use_language, use_remedies
 from migrator.invocation import program
 
 # Not parsed as TOML, so that a file with a mistake in it still has a language.
@@ -87,6 +88,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _collect_garbage_rarely()
         arguments = _with_wildcards_expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
     use_language(chosen_language(arguments))
+    use_remedies(REMEDIES)
     sys.exit(_run(arguments))
 
 

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from migrator.errors import UserError
-from migrator.i18n import _
+from migrator.i18n import _, note_text
 from migrator.model import Login
 from migrator.run.front_end import Advance, Table
 from processors.characters import printable
+from processors.notes import Note
 
 _YES = ("y", "yes", "ㅛ", "예", "네", "응")  # ㅛ is the Y key while the keyboard is set to Hangul
 
@@ -108,15 +109,15 @@ class Terminal:
         self._is_aside = is_aside
         self._is_on_a_site = False
 
-    def tell(self, news: str | Table, *, is_warning: bool = False) -> None:
+    def tell(self, news: Note | str | Table, *, is_warning: bool = False) -> None:
         if isinstance(news, Table):
             table(*news)
         else:
-            (warn if is_warning or self._is_aside else say)(news)
+            (warn if is_warning or self._is_aside else say)(note_text(news))
 
-    def confirm(self, question: str) -> bool:
+    def confirm(self, question: Note | str) -> bool:
         try:
-            return self._yes or agrees(question)
+            return self._yes or agrees(note_text(question))
         except EOFError:
             message = _("Nothing was changed, because nobody answered; add --yes to go on without asking.")
             raise UserError(message) from None

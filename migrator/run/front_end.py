@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from migrator.model import Login
 from migrator.web.pace import stop_if
+from processors.notes import Note
 
 Advance = Callable[[int, int], None]
 """Takes how many are done, and of how many."""
@@ -18,7 +19,7 @@ class Table(NamedTuple):
 
 
 class FrontEnd(Protocol):
-    """Serves one run, and is called only from that run's thread. All text is already translated."""
+    """Serves one run, and is called only from that run's thread. It words the notes that it is given."""
 
     verbose: bool
     stopping: threading.Event
@@ -26,9 +27,9 @@ class FrontEnd(Protocol):
 
     def progress(self, label: str) -> AbstractContextManager[Advance]: ...
 
-    def tell(self, news: str | Table, *, is_warning: bool = False) -> None: ...
+    def tell(self, news: Note | str | Table, *, is_warning: bool = False) -> None: ...
 
-    def confirm(self, question: str) -> bool: ...
+    def confirm(self, question: Note | str) -> bool: ...
 
     def login(self, user: str | None) -> Login: ...
 

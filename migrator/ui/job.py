@@ -15,10 +15,11 @@ from typing import NamedTuple
 
 from migrator.config.settings import Settings
 from migrator.errors import RunStoppedError, UserError, disk_trouble
-from migrator.i18n import _
+from migrator.i18n import _, note_text
 from migrator.model import Login
 from migrator.run.check import kinds_of_finding
 from migrator.run.front_end import Advance, Table
+from processors.notes import Note
 
 # A resumed move races through what was sent before, so only the recent pace foretells the rest.
 _RECENT_SECONDS = 60
@@ -138,11 +139,11 @@ class Job:
         finally:
             self.stage = None
 
-    def tell(self, news: str | Table, *, is_warning: bool = False) -> None:
-        self.news.append(News(news, is_warning))
+    def tell(self, news: Note | str | Table, *, is_warning: bool = False) -> None:
+        self.news.append(News(news if isinstance(news, Table) else note_text(news), is_warning))
 
-    def confirm(self, question: str) -> bool:
-        agrees = self._ask(Question(question)) is True
+    def confirm(self, question: Note | str) -> bool:
+        agrees = self._ask(Question(note_text(question))) is True
         if agrees:
             self.news = []  # it has been read
             if self.task.on_consent:
@@ -152,7 +153,7 @@ class Job:
     def login(self, user: str | None) -> Login:
         reply = self._login or self._ask(Question(None))
         if not isinstance(reply, Login):
-            raise RunStoppedError
+            raise RunStoppedError("")
         self._login = reply
         return reply
 

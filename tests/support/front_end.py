@@ -3,11 +3,16 @@
 import threading
 from contextlib import contextmanager
 
+from migrator.cli.remedies import REMEDIES
+from migrator.i18n import note_text, use_remedies
+from migrator.run.front_end import Table
+
 
 class FakeFrontEnd:
     verbose = False
 
     def __init__(self, login=None, agrees=True, cancel_after=None):
+        use_remedies(REMEDIES)
         self.stopping = threading.Event()
         self.told, self.questions = [], []
         self._login, self._agrees, self._cancel_after = login, agrees, cancel_after
@@ -17,10 +22,10 @@ class FakeFrontEnd:
         yield lambda done, total: done == self._cancel_after and self.stopping.set()
 
     def tell(self, news, *, is_warning=False):
-        self.told.append(news)
+        self.told.append(news if isinstance(news, Table) else note_text(news))
 
     def confirm(self, question):
-        self.questions.append(question)
+        self.questions.append(note_text(question))
         return self._agrees
 
     def login(self, user):

@@ -1,0 +1,53 @@
+"""What a message asks of the user, in the terminal's words. `ui/remedies.py` has the same in the app's."""
+
+from migrator.i18n import N_
+
+REMEDIES = {
+    "run_again": N_("Run the same command again to go on."),
+    "run_later": N_("Run the same command again later."),
+    "run_after": N_("Run the same command again after {time}; it goes on where it stopped."),
+    "then_run_again": N_("Then run the same command again; it goes on from here."),
+    "migrate_again": N_("Run migrate again."),
+    "ask_old_blog": N_("Run again without --offline or --post while the old blog is up."),
+    "go_online": N_("To have it asked, leave out --offline."),
+    "report_fault": N_("Run with -v and report it with log.jsonl."),
+    "show_all": N_("-v shows all."),
+    "other_out": N_("You can choose another folder with --out."),
+    "other_into": N_("Give --into a new or empty folder."),
+    "separate_into": N_("Give --into a folder of its own."),
+    "other_port": N_("Choose another with --port."),
+    "allow_host": N_("--allow-host allows it."),
+    "allow_host_and_refresh": N_("--allow-host with --refresh allows it."),
+    "give_blog": N_("Give the blog's address with --blog, such as https://myblog.tistory.com."),
+    "check_blog": N_("Check that the first --blog address is your blog."),
+    "choose_blog": N_("Say which one you mean with --blog NAME."),
+    "choose_backup": N_(
+        "Run migrate with the backup that you mean and a new --out folder, "
+        "then repeat this command with that --out."
+    ),
+    "check_site": N_("Check that --site is right."),
+    "use_site": N_("If that is your site, use --site {new}"),
+    "allow_http": N_("If the site has no https, set allow_http = true in tistory2wp.toml."),
+    "use_import_files": N_("You can move by import files instead, with --to wxr."),
+    "use_import_files_with_media": N_("Use --to wxr, with --media-url for the pictures."),
+    "try_other_route": N_("Or try --to {other}."),
+    "drop_media_url": N_("Leave out --media-url."),
+    "shrink_pictures": N_("--shrink-pictures makes them lighter."),
+    "strip_location": N_("--strip-location removes the coordinates."),
+    "remove_line": N_("To leave one out, add it to remove_lines in tistory2wp.toml."),
+    "formula_blocks": N_('To have them drawn, set formulas = "blocks" in tistory2wp.toml.'),
+    "correct_setting": N_("Correct {setting} in your settings."),
+    "left_out_by": N_("The setting is {setting}."),
+    "find_number": N_("A post's number is the name of its folder."),
+    "overwrite": N_("--force overwrites it."),
+    "add_beside": N_("--force adds this one beside it."),
+    "send_post": N_("--post {number} sends it."),
+    "send_as_public": N_("Otherwise read the post, then run with --post {number} --status publish."),
+    "publish_by_number": N_("To publish one, give its number after --post."),
+    "move_linked_post": N_("Run with --post {number}, or without --post."),
+    "undo_post": N_("To take it off the site, run undo --post {number}."),
+    "verify": N_("verify tells what is missing."),
+    "publish": N_("When you have read them, publish makes them public."),
+    "finish": N_("Run finish."),
+    "go_live": N_("go-live tells what is left to do."),
+}
