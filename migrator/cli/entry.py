@@ -13,8 +13,7 @@ from pathlib import Path
 
 from typer import Abort, TyperException
 
-from migrator.cli.app import build_command
-from migrator.cli.help import usage
+from migrator.cli.app import build_command, usage
 from migrator.cli.remedies import REMEDIES
 from migrator.cli.terminal import warn
 from migrator.config.loading import DEFAULT_FILE

@@ -1,4 +1,4 @@
-"""`tistory2wp init`"""
+"""`init`: the questions that fill in tistory2wp.toml."""
 
 import os
 import re
@@ -11,27 +11,28 @@ from typing import TypeVar
 from typer import Exit
 
 from migrator.cli import options
-from migrator.cli.migrate import migrate_in_terminal
-from migrator.cli.shell import command_line, commands
+from migrator.cli.app import described
+from migrator.cli.blog import migrate_in_terminal
+from migrator.cli.options import command_line, commands
 from migrator.cli.terminal import agrees, ask, open_terminal, say
 from migrator.config.loading import DEFAULT_FILE, load_file, load_settings, update_file
 from migrator.config.settings import Route, Settings
 from migrator.config.typed_addresses import blog_address, site_address
 from migrator.config.values import typed_path
 from migrator.errors import UserError
-from migrator.i18n import N_, _
+from migrator.i18n import _
 from migrator.run.consent import require_consent
-
-HELP = N_(
-    "Set up a migration by answering a few questions.\n\nAsks for the backup, the old blog and the new "
-    "site, finds the best way to reach the site, and saves the answers in tistory2wp.toml. Your password is "
-    "not saved. After that, {program} migrate needs no arguments."
-)
-EXAMPLES = ("init", "init --lang ko")
 
 T = TypeVar("T")
 
 
+@described(
+    "Set up a migration by answering a few questions.\n\nAsks for the backup, the old blog and the new "
+    "site, finds the best way to reach the site, and saves the answers in tistory2wp.toml. Your password is "
+    "not saved. After that, {program} migrate needs no arguments.",
+    "init",
+    "init --lang ko",
+)
 def init(yes: options.Yes = False, config: options.Config = None, lang: options.Lang = None) -> None:
     from migrator.run.migrate import Request
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from migrator.cli.shell import command_line
+from migrator.cli.options import command_line
 from migrator.cli.terminal import say, table
 from migrator.config.settings import Settings
 from migrator.i18n import N_, _, note_text, title_of

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from migrator.errors import UserError
 from migrator.i18n import _, note_text
@@ -121,6 +121,12 @@ class Terminal:
         except EOFError:
             message = _("Nothing was changed, because nobody answered; add --yes to go on without asking.")
             raise UserError(message) from None
+
+    def offer(self, question: Note | str) -> bool:
+        """Asks about an extra that `--yes` must not agree to. With nobody to ask, the answer is no."""
+        with suppress(EOFError):
+            return not self._yes and sys.stdin.isatty() and agrees(note_text(question))
+        return False
 
     def login(self, user: str | None) -> Login:
         password = os.environ.get("WP_PASSWORD", "").strip()

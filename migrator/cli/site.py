@@ -1,0 +1,156 @@
+"""The commands that look at the new site, or change what a migration put there."""
+
+from typing import Annotated
+
+from typer import Context, Exit, Option
+
+from migrator.cli import options
+from migrator.cli.app import described
+from migrator.cli.terminal import open_terminal, say, say_json
+from migrator.config.selection import Selection
+from migrator.errors import UserError
+from migrator.i18n import N_, _
+
+
+@described(
+    "Test the connection to your WordPress site.\n\nSays what is wrong and how to fix it. With a backup, it "
+    "also shows what a migration would create and how much disk that needs. Nothing on the site is changed.",
+    "check --site example.com --user admin",
+    "check backup.zip --to xmlrpc",
+    "check --format json",
+)
+def check(
+    context: Context,
+    backup: options.Backups = None,
+    site: options.Site = None,
+    user: options.User = None,
+    to: options.SiteRoute = None,
+    form: options.ResultFormats = options.ResultFormat.TEXT,
+    out: options.Out = None,
+    config: options.Config = None,
+    lang: options.Lang = None,
+    verbose: options.Verbose = False,
+) -> None:
+    from migrator.run.check import check
+
+    settings = options.read_settings(context)
+    with open_terminal(verbose=verbose, is_aside=form is options.ResultFormat.JSON) as terminal:
+        result = check(settings, terminal)
+    if form is options.ResultFormat.JSON:
+        say_json(result.as_json())
+    if result.refusal:
+        raise result.refusal
+    if form is options.ResultFormat.TEXT:
+        say(_("The site is ready."))
+
+
+OldAddresses = Annotated[
+    bool,
+    Option(
+        "--old-addresses", help=N_("Also check that each old Tistory path leads to its post on the new site.")
+    ),
+]
+
+
+@described(
+    "Check that every post and picture arrived.\n\nReads the site back and compares each post with the "
+    "backup: text, date, categories, tags, status, pictures and links. It works after a WXR import too, and "
+    "changes nothing on the site.",
+    "verify backup.zip --site example.com --user admin",
+    "verify --old-addresses",
+    "verify --post 12 --format json",
+)
+def verify(
+    context: Context,
+    backup: options.Backups = None,
+    post: options.Posts = None,
+    old_addresses: OldAddresses = False,
+    site: options.Site = None,
+    user: options.User = None,
+    to: options.SiteRoute = None,
+    blog: options.Blogs = None,
+    form: options.ResultFormats = options.ResultFormat.TEXT,
+    out: options.Out = None,
+    workers: options.Workers = None,
+    config: options.Config = None,
+    lang: options.Lang = None,
+    verbose: options.Verbose = False,
+) -> None:
+    from migrator.run.verify import verify
+
+    settings = options.read_settings(context)
+    selection, as_json = Selection.parse(post), form is options.ResultFormat.JSON
+    with open_terminal(verbose=verbose, is_aside=as_json) as terminal:
+        verification = verify(settings, terminal, selection, old_addresses=old_addresses)
+    if as_json:
+        say_json(verification.as_json())
+    raise Exit(0 if verification.is_clean else 1)
+
+
+ToPublish = Annotated[
+    list[str] | None, Option("--post", metavar="N", help=N_("Publish this post or range. May be repeated."))
+]
+All = Annotated[bool, Option("--all", help=N_("Publish every migrated post that is pending or a draft."))]
+Except = Annotated[
+    list[str] | None,
+    Option("--except", metavar="N", help=N_("Leave out this post or range. May be repeated.")),
+]
+
+
+@described(
+    "Make pending posts and drafts public, with their original dates.\n\n"
+    "A post that is known to be private is published only when --post "
+    "names its own number.",
+    "publish --post 12 --post 30-45",
+    "publish --all --except 7",
+)
+def publish(
+    context: Context,
+    post: ToPublish = None,
+    every: All = False,
+    excepted: Except = None,
+    site: options.Site = None,
+    user: options.User = None,
+    to: options.SiteRoute = None,
+    blog: options.WhichBlog = None,
+    out: options.Out = None,
+    yes: options.Yes = False,
+    config: options.Config = None,
+    lang: options.Lang = None,
+    verbose: options.Verbose = False,
+) -> None:
+    from migrator.run.publish import publish
+
+    settings = options.read_settings(context)
+    wanted, left_out = Selection.parse(post), Selection.parse(excepted)
+    if bool(wanted) == every:
+        raise UserError(_("Say which posts to publish: either --post N or --all."))
+    with open_terminal(yes=yes, verbose=verbose) as terminal:
+        raise Exit(0 if publish(settings, wanted, left_out, terminal) else 1)
+
+
+@described(
+    "Remove from the site what a migration put there.\n\nPosts go to the trash. Their files, categories and "
+    "tags are deleted for good. Posts that you have edited stay, with everything that they or your other "
+    "posts use.",
+    "undo --site example.com --user admin",
+    "undo --post 12",
+)
+def undo(
+    context: Context,
+    post: options.Posts = None,
+    site: options.Site = None,
+    user: options.User = None,
+    to: options.SiteRoute = None,
+    blog: options.WhichBlog = None,
+    out: options.Out = None,
+    yes: options.Yes = False,
+    config: options.Config = None,
+    lang: options.Lang = None,
+    verbose: options.Verbose = False,
+) -> None:
+    from migrator.run.undo import undo
+
+    settings = options.read_settings(context)
+    with open_terminal(yes=yes, verbose=verbose) as terminal:
+        raise Exit(0 if undo(settings, terminal, Selection.parse(post)) else 1)
