@@ -1,1 +1,1 @@
-"""`redirects/`: rules that lead each old address to its post."""
+"""`redirects/`: the plugin and the rule files, which lead each old address to its post."""

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote
 
+import msgspec
+
+from migrator.disk import whole_file
 from migrator.model import GUESTBOOK_NUMBER, PlannedPost, Post, PostType, Taxonomy, TermKey
 from migrator.sync.slugs import encoded
 
+_BOOK_FILE = "old-addresses.json"
 _SECTIONS = {Taxonomy.CATEGORY: "category", Taxonomy.TAG: "tag"}
 
 
@@ -62,6 +67,8 @@ class OldAddress:
     """Decoded."""
     target: str
     """The new address, with nothing in it that a server's configuration would read as syntax."""
+    has_comments: bool = False
+    """The path was also served with `/comments` after it."""
 
 
 def old_paths(planned: PlannedPost) -> list[str]:
@@ -83,7 +90,7 @@ def old_addresses(posts: Sequence[tuple[PlannedPost, str]]) -> list[OldAddress]:
         for path in old_paths(planned):
             if path != f"/{planned.slug}":
                 targets.setdefault(path, escaped(address))
-    return [OldAddress(path, target) for path, target in targets.items()]
+    return [OldAddress(path, target, has_comments=True) for path, target in targets.items()]
 
 
 def old_list_addresses(lists: Sequence[OldList], site: str) -> list[OldAddress]:
@@ -99,3 +106,31 @@ def old_list_addresses(lists: Sequence[OldList], site: str) -> list[OldAddress]:
 
 def escaped(address: str) -> str:
     return quote(address, safe="%/:?=&[]")
+
+
+@dataclass(frozen=True)
+class MovedPost:
+    address: str
+    """Without the site's own address, which may change."""
+    old_paths: Sequence[str]
+    is_public: bool
+
+
+@dataclass(frozen=True)
+class AddressBook:
+    """What the last whole run moved, so that the site can be tried with neither the backup nor a login."""
+
+    blogs: Sequence[str]
+    posts: Sequence[MovedPost]
+    format: int = 1
+
+    def save(self, out: Path) -> None:
+        with whole_file(out / _BOOK_FILE) as file:
+            file.write(msgspec.json.encode(self))
+
+    @classmethod
+    def load(cls, out: Path) -> "AddressBook | None":
+        try:
+            return msgspec.json.decode((out / _BOOK_FILE).read_bytes(), type=cls)
+        except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
+            return None

@@ -1,4 +1,7 @@
-"""The same redirects for three readers. All is ASCII, so that no editor or upload can damage it."""
+"""What is put in place by hand: redirects for a site without the plugin, and a notice for the old blog.
+
+The rules are ASCII, so that no editor or upload can damage them.
+"""
 
 import csv
 import io
@@ -7,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from html import escape
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from migrator.disk import remove, write_text
 from migrator.model import PlannedPost
@@ -19,6 +22,11 @@ from migrator.redirects.old_addresses import (
     old_list_addresses,
     old_paths,
 )
+
+ADS_FILE = "ads.txt"
+NOTICE_FILE = "moved-notice.html"
+_ENTRY_PERMALINKS = "entry-permalinks"
+_MOST_LISTED_BYTES = 30_000
 
 _APACHE = """\
 # Leads old Tistory addresses to their posts. Written by tistory2wp.
@@ -43,14 +51,16 @@ def redirection_csv(addresses: Sequence[OldAddress]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(("source", "target", "regex", "code"))
-    writer.writerows((quote(old.path), old.target, 0, 301) for old in addresses)
+    for old in addresses:
+        endings = ("", "/comments") if old.has_comments else ("",)
+        writer.writerows((quote(old.path) + ending, old.target, 0, 301) for ending in endings)
     return text.getvalue()
 
 
 def apache_rules(addresses: Sequence[OldAddress]) -> str:
     # A bare `%1` would be a back-reference, and without NE every `%` would be encoded once more.
     rules = (
-        "RewriteRule ^/?{}$ {} [R=301,L,NE]".format(_pattern(old.path[1:]), old.target.replace("%", r"\%"))
+        "RewriteRule ^/?{}$ {} [R=301,L,NE]".format(_pattern(old)[1:], old.target.replace("%", r"\%"))
         for old in addresses
     )
     return _APACHE.format(rules="\n".join(rules))
@@ -59,13 +69,14 @@ def apache_rules(addresses: Sequence[OldAddress]) -> str:
 def nginx_map(addresses: Sequence[OldAddress]) -> str:
     # Plain keys ignore case, and a Korean one outgrows map_hash_bucket_size, which an included file
     # cannot set once the server has any other map. Patterns have neither limit.
-    rules = (f'    "~^{_pattern(old.path)}$" "{old.target}";' for old in addresses)
+    rules = (f'    "~^{_pattern(old)}$" "{old.target}";' for old in addresses)
     return _NGINX.format(rules="\n".join(rules))
 
 
-def _pattern(path: str) -> str:
+def _pattern(old: OldAddress) -> str:
     """Both servers match the bytes of the decoded path."""
-    return quote(path).replace("%", r"\x").replace(".", r"\x2E")
+    path = quote(old.path).replace("%", r"\x").replace(".", r"\x2E")
+    return f"{path}(?:/comments)?" if old.has_comments else path
 
 
 _NOTICE = """\
@@ -80,26 +91,41 @@ color:#222;font-size:16px;line-height:1.5;text-align:center">
   var moved = {moved};
   var path = location.pathname.replace(/^\\/m\\//, "/").replace(/\\/$/, "");
   var entry = window.T && window.T.entryInfo;
-  var address = entry && entry.entryId ? moved["/" + entry.entryId] : moved[path];
-  if (!address) return;
-  var notice = document.getElementById("tistory2wp-moved");
+  var post = entry && entry.entryId || (/^\\/(\\d+|guestbook)$/.exec(path) || [])[1];
+  if (!post) return;
+  var notice = document.getElementById("tistory2wp-moved"), link = notice.querySelector("a");
   notice.querySelector("span").textContent = "이 글은 새 블로그로 옮겼습니다.";
-  notice.querySelector("a").textContent = "새 주소에서 읽기";
-  notice.querySelector("a").href = address;
+  link.textContent = "새 주소에서 읽기";
+  link.href = link.getAttribute("href") + (moved[post] || "/?tistory=" + post);
 }})();
 </script>
 """
 
 
 def moved_notice(posts: Sequence[tuple[PlannedPost, str]], site: str) -> str:
-    """Every page of the old blog carries this, so a post is listed by its number alone."""
-    moved = {old_paths(planned)[0]: escaped(address) for planned, address in posts}
-    return _NOTICE.format(home=escape(escaped(site)), moved=json.dumps(moved, indent=0))
+    """Every page of the old blog carries this, so it lists only the newest posts' addresses.
+
+    The link of any other post names its number, which the plugin leads to it, and WordPress alone home.
+    """
+    moved, room = {}, _MOST_LISTED_BYTES
+    for planned, address in sorted(posts, key=lambda it: it[0].post.number, reverse=True):
+        name, rest = old_paths(planned)[0][1:], unquote(address.removeprefix(site))
+        if (room := room - len(f'"{name}": "{rest}",\n'.encode())) < 0:
+            break
+        moved[name] = rest
+    listed = json.dumps(moved, ensure_ascii=False, indent=0).replace("<", r"\u003c")
+    return _NOTICE.format(home=escape(escaped(site)), moved=listed)
+
+
+def write_ads_txt(folder: Path, text: str) -> None:
+    """For a server that does not hand that address to WordPress."""
+    if text:
+        write_text(folder / ADS_FILE, text)
+    else:
+        remove(folder / ADS_FILE)
 
 
 _FORMATS = {"redirection.csv": redirection_csv, "apache.htaccess": apache_rules, "nginx.conf": nginx_map}
-_ENTRY_PERMALINKS = "entry-permalinks"
-_NOTICE_FILE = "moved-notice.html"
 
 
 def write_rule_files(
@@ -118,10 +144,10 @@ def write_rule_files(
     others = [old for old in addresses if old.path.casefold() not in taken]
     _write_rules(folder / _ENTRY_PERMALINKS, others if len(others) < len(addresses) else [])
 
-    if posts and any((urlsplit(blog).hostname or "").endswith(".tistory.com") for blog in blogs):
-        write_text(folder / _NOTICE_FILE, moved_notice(posts, site))
+    if any((urlsplit(blog).hostname or "").endswith(".tistory.com") for blog in blogs):
+        write_text(folder / NOTICE_FILE, moved_notice(posts, site))
     else:
-        remove(folder / _NOTICE_FILE)
+        remove(folder / NOTICE_FILE)
 
     with suppress(OSError):  # it is not empty
         (folder / _ENTRY_PERMALINKS).rmdir()

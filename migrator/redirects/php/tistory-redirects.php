@@ -38,7 +38,7 @@ function target($path, $may_guess) {
     if ($path === 'rss') {
         return get_feed_link();
     }
-    $data = json_decode(file(__DIR__ . '/addresses.php')[1], true);
+    $data = json_decode(file(__DIR__ . '/addresses.php')[1], true) + json_decode(file(__DIR__ . '/blog.php')[1], true);
     $letters = preg_replace('/[^\pL\pN]/u', '', strtolower($path));
     $old = $data['paths'][md5($path)] ?? ($may_guess ? $data['letters'][md5("$letters")] ?? null : null);
     $old = is_numeric($path) ? (int) $path : $old;
