@@ -15,7 +15,7 @@ _NAME = re.compile(r"(?<![a-z])(?:toc(?:bot|list|box|wrap|container)?|table.?of.
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _ITS_TRIMMINGS = re.compile("title|head|label|toggle|icon|btn|button")
 _LONGEST_LABEL = 30
-_LABEL = re.compile(
+CONTENTS_LABEL = re.compile(
     r"\W*(?:(?:이 )?(?:글|본문|포스팅)의? )?"
     r"(?:(?:목\s*차|차\s*례|(?:table of )?contents?|index|toc)\W*){1,2}",
     re.I,
@@ -56,7 +56,7 @@ def fill_contents(document: Document) -> None:
 def _remove_lone_label(root: Element) -> None:
     """A post that has only the skin's label is empty, and must be seen to be."""
     text = text_of(root)
-    if len(text) <= _LONGEST_LABEL and _LABEL.fullmatch(text) and not select(root, _NOT_TEXT):
+    if len(text) <= _LONGEST_LABEL and CONTENTS_LABEL.fullmatch(text) and not select(root, _NOT_TEXT):
         root.clear()
 
 
@@ -73,7 +73,7 @@ def _awaits_contents(node: Element) -> bool:
         for frame in filter(_is_named_for_contents, node.iterancestors())
     )
     return (
-        not text or bool(_LABEL.fullmatch(text[:100])) or _labels_an_empty_list(node, text)
+        not text or bool(CONTENTS_LABEL.fullmatch(text[:100])) or _labels_an_empty_list(node, text)
     ) and not is_part_of_a_written_one
 
 
@@ -87,7 +87,9 @@ def _is_named_for_contents(node: Element) -> bool:
 
 
 def _headings(root: Element, levels: str) -> list[Element]:
-    titled = [node for node in root.iter(*HEADINGS) if (text := _title(node)) and not _LABEL.fullmatch(text)]
+    titled = [
+        node for node in root.iter(*HEADINGS) if (text := _title(node)) and not CONTENTS_LABEL.fullmatch(text)
+    ]
     return [node for node in titled if str(node.tag) in levels.lower()] or titled
 
 

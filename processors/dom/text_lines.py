@@ -18,6 +18,12 @@ class Piece(NamedTuple):
     def text(self) -> str:
         return (self.node.tail if self.follows else self.node.text) or ""
 
+    @property
+    def holder(self) -> Element:
+        """The element whose content it is."""
+        parent = self.node.getparent() if self.follows else None
+        return self.node if parent is None else parent
+
     def write(self, text: str) -> None:
         setattr(self.node, "tail" if self.follows else "text", text)
 

@@ -21,7 +21,7 @@ def lines_of(block: Element) -> list[TextLine]:
 def pieces_outside_code(block: Element) -> Iterator[Piece]:
     for line in lines_of(block):
         for piece in line.pieces:
-            holders = [*piece.node.iterancestors("code", "kbd"), *([] if piece.follows else [piece.node])]
+            holders = (piece.holder, *piece.holder.iterancestors("code", "kbd"))
             if not any(holder.tag in ("code", "kbd") for holder in holders):
                 yield piece
 
