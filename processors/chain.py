@@ -36,7 +36,7 @@ from processors.flow.flatten import flatten
 from processors.flow.paragraphs import contain_floats, form_buttons, join_lines, settle_sizes
 from processors.flow.prose import let_long_words_wrap, set_typed_code_apart
 from processors.marks import Role
-from processors.ports import AddressMap, FetchGist, FetchMetadata, TakeFile
+from processors.ports import AddressMap, Delimiters, FetchGist, FetchMetadata, TakeFile
 from processors.sanitise import sanitise
 
 _HOLDERS = {
@@ -76,6 +76,8 @@ class ChainOptions:
     replace_text: tuple[tuple[str, str], ...] = ()
     code_language: str | None = None
     formula_blocks: bool = False
+    drawn_formulas: tuple[Delimiters, ...] = ()
+    """Those that the old blog drew. They become math even without `formula_blocks`."""
 
 
 def build_chain(
@@ -136,7 +138,8 @@ def build_chain(
         *_if(options.code_language, DefaultLanguage(options.code_language or "")),
     ]
     keep_text_as_it_was: list[Processor] = [
-        FormulaProcessor(options.formula_blocks),  # first, since nothing may be put inside a formula
+        # First, since nothing may be put inside a formula.
+        FormulaProcessor(options.formula_blocks, options.drawn_formulas),
         set_typed_code_apart,
         let_long_words_wrap,  # last, since it cuts up what the others look for
     ]

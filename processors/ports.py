@@ -49,6 +49,10 @@ FetchGist = Callable[[str], Gist]
 """Takes a Gist's page address, perhaps with `?file=` for one of its files."""
 
 
+Delimiters = tuple[str, str, bool]
+"""The signs that open and close a formula, and whether it then stands on a line of its own."""
+
+
 class TakeFile(Protocol):
     def __call__(self, address: str, *, embedded: bool) -> str | None:
         """Takes a file along with the post and returns its name, or None if it does not travel.
@@ -75,8 +79,9 @@ class AddressMap:
     """`scheme://host[:port]` of each old address; relative links belong to the first. May be empty."""
     home: str
     posts: Mapping[int, str | None] = field(default_factory=dict)
-    """None for a post that may be private: its new address would reveal its title."""
+    """An address by id (`?p=12`) is written whole, so that it can be searched and replaced."""
     titles: Mapping[int, str] = field(default_factory=dict)
+    """Only to tell which post a text address means. They may be secret, and are never written."""
     entries: Mapping[str, int] = field(default_factory=dict)
     """The decoded text addresses (`/entry/<key>`) that the old blog confirmed."""
     categories: Mapping[tuple[str, ...], str] = field(default_factory=dict)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from processors.blocks.mathml import mathml
@@ -13,16 +15,20 @@ from processors.dom.tree import copy_attributes, make, remove, replace, unwrap_a
 from processors.flow.prose import TEXT_BLOCKS, is_in_bookmark, lines_of, pieces_outside_code
 from processors.marks import ALIGN, DETAIL, DISPLAY, Role
 from processors.notes import NoteKind
+from processors.ports import Delimiters
 
 _ENVIRONMENTS = r"(?:equation|align|aligned|alignat|eqnarray|gather|multline|cases|array|[pbBvV]?matrix)\*?"
-_DELIMITED = re.compile(
-    r"(?<!\\)(?:\$\$(?P<display>[^$]{1,4000})\$\$"
-    r"|\\\[(?P<bracketed>.{1,4000}?)\\\]"
-    r"|\\\((?P<inline>.{1,1000}?)\\\)"
-    rf"|(?P<environment>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}.{{1,4000}}?\\end\{{(?P=name)\}})"
-    r"|(?<![\w$])\$(?P<dollars>(?:\\\$|[^$\n]){1,500}?)(?<!\\)\$(?![\w({]))",
-    re.A | re.S,
-)
+_ENVIRONMENT: Delimiters = ("", "", True)
+_DOLLARS: Delimiters = ("$", "$", False)
+_DOUBLE_DOLLARS: Delimiters = ("$$", "$$", True)
+# In each pattern, the first group is the formula's source.
+_USUAL: dict[Delimiters, str] = {
+    _DOUBLE_DOLLARS: r"\$\$([^$]{1,4000})\$\$",
+    (r"\[", r"\]", True): r"\\\[(.{1,4000}?)\\\]",
+    (r"\(", r"\)", False): r"\\\((.{1,1000}?)\\\)",
+    _ENVIRONMENT: rf"(\\begin\{{(?P<name>{_ENVIRONMENTS})\}}.{{1,4000}}?\\end\{{(?P=name)\}})",
+    _DOLLARS: r"(?<![\w$])\$((?:\\\$|[^$\n]){1,500}?)(?<!\\)\$(?![\w({])",
+}
 _TEX = re.compile(r"\\[A-Za-z]{2}|[\^_]\{|\w\^\w|\)\^", re.A)
 _NO_FORMULA = re.compile(
     r"\\(?:\d|[a-z](?![a-z]))"  # \d, \e, \033
@@ -46,24 +52,40 @@ class Formula(NamedTuple):
     is_display: bool
     is_clear: bool
     """One that is not, such as `$HOME$` or `$100$`, is a formula only in a post that has others."""
+    was_drawn: bool
 
 
-def formulas_in(text: str) -> Iterator[Formula]:
+@lru_cache(maxsize=4)
+def _finder(drawn: tuple[Delimiters, ...]) -> tuple[re.Pattern[str], dict[int | None, Delimiters]]:
+    """A pattern for the blog's own delimiters and the usual ones, and whose source each group holds."""
+    patterns = {
+        each: rf"{re.escape(each[0])}(.{{1,4000}}?){re.escape(each[1])}"
+        for each in sorted(drawn, key=lambda each: -len(each[0]))
+        if each not in _USUAL and each[0] and each[1]
+    } | _USUAL
+    firsts = accumulate((re.compile(pattern).groups for pattern in patterns.values()), initial=1)
+    either = re.compile(rf"(?<!\\)(?:{'|'.join(patterns.values())})", re.A | re.S)
+    return either, dict(zip(firsts, patterns, strict=False))
+
+
+def _formulas_in(text: str, drawn: tuple[Delimiters, ...]) -> Iterator[Formula]:
+    pattern, delimiters_of = _finder(drawn)
     position = 0
-    while found := _DELIMITED.search(text, position):
-        kind = "environment" if found["environment"] else str(found.lastgroup)
-        likeness = _likeness(found[kind], kind)
+    while found := pattern.search(text, position):
+        source, delimiters = found[found.lastindex or 0], delimiters_of[found.lastindex]
+        likeness = _likeness(source, delimiters)
         if likeness is _Likeness.NONE:
             position = found.start() + 1  # its last dollar may open a real one
             continue
-        latex = found[kind].replace("\xa0", " ").strip()
-        yield Formula(*found.span(), latex, kind not in ("inline", "dollars"), likeness is _Likeness.CLEAR)
+        was_drawn = bool(drawn) and delimiters in (*drawn, _ENVIRONMENT)
+        is_clear = was_drawn or likeness is _Likeness.CLEAR
+        yield Formula(*found.span(), source.replace("\xa0", " ").strip(), delimiters[2], is_clear, was_drawn)
         position = found.end()
 
 
-def _likeness(between: str, kind: str) -> _Likeness:
+def _likeness(between: str, delimiters: Delimiters) -> _Likeness:
     source = between.strip()
-    if not source or (kind == "dollars" and _is_cut_from_a_sentence(between)):
+    if not source or (delimiters == _DOLLARS and _is_cut_from_a_sentence(between)):
         return _Likeness.NONE
     if _TEX.search(source):
         return _Likeness.CLEAR
@@ -71,8 +93,9 @@ def _likeness(between: str, kind: str) -> _Likeness:
         return _Likeness.NONE
     words = re.findall("[A-Za-z]+", _FUNCTIONS.sub(" ", source))
     longest = 1 if source.isalpha() else 2  # `$Id$` is a variable, and `$dx + 1$` is not
-    is_symbols = words and max(map(len, words)) <= longest and (kind != "dollars" or source == between)
-    return _Likeness.CLEAR if is_symbols or (kind == "display" and "=" in source) else _Likeness.SOME
+    is_symbols = words and max(map(len, words)) <= longest and (delimiters != _DOLLARS or source == between)
+    is_equation = delimiters == _DOUBLE_DOLLARS and "=" in source
+    return _Likeness.CLEAR if is_symbols or is_equation else _Likeness.SOME
 
 
 def _is_cut_from_a_sentence(between: str) -> bool:
@@ -83,8 +106,7 @@ def _is_cut_from_a_sentence(between: str) -> bool:
 
 FORMULA = NoteKind(
     "Formula",
-    "The post has formulas, kept exactly as typed. To have them drawn, set "
-    'formulas = "blocks" in the config, or install a MathJax or KaTeX plugin.',
+    "The post has formulas, kept exactly as typed. {remedy.formula_blocks}",
 )
 NOT_CONVERTED = NoteKind(
     "FormulaNotConverted", "The formula {formula} could not be converted, so it stays as it was typed."
@@ -93,20 +115,21 @@ NOT_CONVERTED = NoteKind(
 
 @dataclass(frozen=True)
 class FormulaProcessor:
-    as_math: bool
+    all_as_math: bool
+    drawn: tuple[Delimiters, ...]
 
     def __call__(self, document: Document) -> None:
-        if not _has_delimiter(document.root):
+        if not self._has_delimiter(document.root):
             return
         blocks = [
             block
             for block in document.root.iter(*TEXT_BLOCKS)
-            if _has_delimiter(block) and not is_in_bookmark(block)
+            if self._has_delimiter(block) and not is_in_bookmark(block)
         ]
         for block in blocks:
             _breaks_as_text(block)  # a formula may go on over several lines, though not into another format
         pieces = [piece for block in blocks for piece in pieces_outside_code(block)]
-        found = [(piece, list(formulas_in(piece.text))) for piece in pieces]
+        found = [(piece, list(_formulas_in(piece.text, self.drawn))) for piece in pieces]
         if any(formula.is_clear for _, formulas in found for formula in formulas):
             for piece, formulas in found:
                 text = piece.text
@@ -117,16 +140,17 @@ class FormulaProcessor:
                 _split_at_displays(block)
 
     def _element(self, document: Document, formula: Formula, text: str) -> Element:
-        if self.as_math and mathml(formula.latex, is_display=formula.is_display):
+        as_math = self.all_as_math or formula.was_drawn
+        if as_math and mathml(formula.latex, is_display=formula.is_display):
             document.count_hit("formulas")
             return make("span", formula.latex, role=Role.INLINE_MATH, detail=DISPLAY * formula.is_display)
         typed = text[formula.start : formula.end]
-        document.note(NOT_CONVERTED(formula=excerpt(" ".join(typed.split()))) if self.as_math else FORMULA())
+        document.note(NOT_CONVERTED(formula=excerpt(" ".join(typed.split()))) if as_math else FORMULA())
         return make("span", typed, role=Role.FORMULA)
 
-
-def _has_delimiter(node: Element) -> bool:
-    return "$" in (text := raw_text(node)) or "\\" in text
+    def _has_delimiter(self, node: Element) -> bool:
+        text = raw_text(node)
+        return "$" in text or "\\" in text or any(opening in text for opening, _, _ in self.drawn)
 
 
 def _breaks_as_text(block: Element) -> None:

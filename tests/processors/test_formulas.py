@@ -115,3 +115,19 @@ def test_what_is_not_understood_stays_as_typed(latex):
 )
 def test_what_is_drawn(latex, path):
     assert as_math(f"<p>$${latex}$$</p>").tree.find(".//math").xpath(path)
+
+
+MATHJAX = ((r"\(", r"\)", False), ("$$", "$$", True))
+
+
+@pytest.mark.parametrize(
+    ("drawn", "latex", "kinds"),
+    [
+        ((), [], ["Formula"]),
+        (MATHJAX, ["a", r"\begin{cases}d\end{cases}"], ["Formula"]),
+        ((*MATHJAX, ("$", "$", False), ("[m]", "[/m]", False)), ["a", "b", "c", r"\begin{cases}d\end{cases}"], []),
+    ],
+)  # fmt: skip
+def test_what_the_old_blog_drew_is_drawn(drawn, latex, kinds):
+    result = convert(r"<ul><li>$$a$$ $b$ [m]c[/m] \begin{cases}d\end{cases}</li></ul>", drawn_formulas=drawn)
+    assert (result.tree.xpath(".//@data-latex"), result.kinds) == (latex, kinds)
