@@ -14,7 +14,7 @@ from migrator.errors import PostError, UserError
 from migrator.files.finder import FileFinder
 from migrator.files.naming import upload_address
 from migrator.files.post_files import PostFiles, choose_cover, titled
-from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost, Status
+from migrator.model import GUESTBOOK_NUMBER, Comment, MediaFile, PlannedPost
 from migrator.text import as_html
 from migrator.tistory.answers import Answers
 from processors.blocks.markup import shows_nothing
@@ -33,7 +33,7 @@ OUT_OF_MEMORY = NoteKind(
 )
 CONVERSION_FAILED = NoteKind(
     "ConversionFailed",
-    "A fault in tistory2wp stopped this post ({reason}); run with -v and report it with log.jsonl.",
+    "A fault in tistory2wp stopped this post ({reason}). {remedy.report_fault}",
 )
 THUMBNAIL_NOT_COPIED = NoteKind(
     "ThumbnailNotCopied",
@@ -66,6 +66,8 @@ class ConvertedPost:
     find_cover: Callable[[], MediaFile | None]
     comments: Sequence[Comment]
     notes: tuple[Note, ...]
+    is_empty: bool
+    """It has nothing that WordPress can show. The guestbook, whose content is its comments, never is."""
 
     @cached_property
     def cover(self) -> MediaFile | None:
@@ -110,6 +112,8 @@ class Converter:
     options: ChainOptions
     fetch_gist: FetchGist | None = None
     featured_images: FeaturedImages = FeaturedImages.AUTO
+    follows_old_formulas: bool = False
+    """Formulas become math wherever the old blog drew them."""
 
     def convert(self, planned: PlannedPost, watch: Watch | None = None) -> ConvertedPost:
         """One post fails alone, with PostError, unless the trouble is this computer's disk or the run's.
@@ -131,10 +135,9 @@ class Converter:
         number, backup = planned.post.number, self.finder.backup
         original = "" if number == GUESTBOOK_NUMBER else backup.body(number)
         files = PostFiles(number, self.finder)
-        document = self._process(planned, original, files, watch)
+        document = self._process(number, original, files, watch)
         blocks = write_blocks(document, lambda name: FileAddress(upload_address(self.addresses.home, name)))
-        if shows_nothing(blocks) and number != GUESTBOOK_NUMBER:
-            planned = _as_empty(planned)
+        is_empty = shows_nothing(blocks) and number != GUESTBOOK_NUMBER
         in_content = dict(files.by_address)
         thumbnail, thumbnail_notes = self._thumbnail(number, files)
         by_name = titled(files.by_address.values(), planned)
@@ -147,26 +150,27 @@ class Converter:
             *backup.notes(number),
             *planned.answer.notes,
             *planned.notes,
+            *([EMPTY()] if is_empty else []),
             *([DASH_IN_TITLE()] if _OPTION.search(planned.post.title) else []),
             *document.notes,
             *files.notes(),
             *thumbnail_notes,
         )
         comments = self.answers.comments(number)
-        return ConvertedPost(planned, original, document, blocks, in_content, find_cover, comments, notes)
+        return ConvertedPost(
+            planned, original, document, blocks, in_content, find_cover, comments, notes, is_empty
+        )
 
-    def _process(self, planned: PlannedPost, body: str, files: PostFiles, watch: Watch) -> Document:
-        addresses = self.addresses
-        if planned.withheld_links:
-            addresses = replace(addresses, posts={**addresses.posts, **dict.fromkeys(planned.withheld_links)})
+    def _process(self, number: int, body: str, files: PostFiles, watch: Watch) -> Document:
+        drawn = self.answers.formula_delimiters() if self.follows_old_formulas else None
         chain = build_chain(
             take_file=files.take,
             fetch_metadata=self.fetch_metadata,
             fetch_gist=self.fetch_gist,
-            addresses=addresses,
-            options=self.options,
+            addresses=self.addresses,
+            options=replace(self.options, drawn_formulas=drawn) if drawn else self.options,
         )
-        document = parse(planned.post.number, body)
+        document = parse(number, body)
         watch("", document)
         for processor in chain:
             processor(document)
@@ -178,11 +182,6 @@ class Converter:
         file = files.find(shown.backup_path or shown.url, embedded=True, cover=True) if shown else None
         thumbnail = file if file and file.is_picture else None
         return thumbnail, (THUMBNAIL_NOT_COPIED(),) if shown and not thumbnail else ()
-
-
-def _as_empty(planned: PlannedPost) -> PlannedPost:
-    status = Status.DRAFT if planned.status is Status.PUBLISH else planned.status
-    return replace(planned, status=status, notes=(*planned.notes, EMPTY()))
 
 
 def _is_out_of_memory(error: Exception) -> bool:

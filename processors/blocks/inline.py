@@ -13,8 +13,8 @@ from processors.ports import FileAddress
 
 _FITS = "max-width:100%"  # themes see to this only for image blocks
 _PERCENTAGE = re.compile(r"\d+%")
-# A site's address stays whole, so that a search-and-replace finds it.
-_PART_OF_A_WORD = re.compile(r"https?://[^/]{1,24}/(?:\?\w{1,13}=)?|.{1,12}")
+# A site's address stays whole, as does a post's by its id, so that a search-and-replace finds it.
+_PART_OF_A_WORD = re.compile(r"[^?]{0,99}\?p=\w+|https?://[^/]{1,24}/(?:\?\w{1,13}=)?|.{1,12}")
 
 
 def width_of(picture: Element) -> str:

@@ -80,3 +80,16 @@ def test_a_card_of_a_private_post_is_left_pointing_at_the_old_blog():
 def test_only_an_old_address_as_link_text_is_reworded():
     result = convert('<a href="/2">myblog.tistory.com/2</a> <a href="/2">(https://other.example/)</a>')
     assert result.tree.xpath(".//a//text()") == [f"{NEW}?name=second", "(https://other.example/)"]
+
+
+@pytest.mark.parametrize("is_filtered", [False, True])
+@pytest.mark.parametrize("address", [f"{NEW}?p=t3", f"{NEW}a/long/way/down/?p=t3"])
+def test_an_address_by_id_is_written_whole_and_tells_no_title(address, is_filtered):
+    body = f'<p><a href="/3">글</a> <a href="/3">{OLD}/3</a></p><h2>(여기:{OLD}/3)</h2>' + bookmark(
+        f"{OLD}/3"
+    )
+    addresses = replace(ADDRESSES, posts={3: address})
+    result = convert(body, addresses=addresses, is_filtered=is_filtered)
+    assert result.tree.xpath(".//a/@href") == [address] * 3
+    assert result.markup.count(address) == 5
+    assert ">new.example<" in result.markup and "일기" not in result.markup and result.kinds == []
