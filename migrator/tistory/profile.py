@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,7 +49,7 @@ ACCOUNTS_FOUND = NoteKind(
 PROFILE_NOT_READ = NoteKind(
     "ProfileNotRead",
     "The old blog's home page could not be read, so its name, ownership proofs, AdSense and Analytics are "
-    "not known. Run the same command again later.",
+    "not known. {remedy.run_later}",
 )
 
 
@@ -114,15 +115,14 @@ def _fetch(blog: BlogClient, remote: RemoteFiles, last: BlogProfile) -> BlogProf
         return None
 
     def values(name: str) -> list[str]:
-        return list(
-            page.tree.xpath(f"//meta[@name='{name}' or @property='{name}'][{_OUTSIDE_POSTS}]/@content")
-        )
+        tags = f"//meta[@name='{name}' or @property='{name}'][{_OUTSIDE_POSTS}]/@content"
+        return [str(it).strip() for it in page.tree.xpath(tags)]
 
     def text(name: str) -> str:
         return from_html(next(iter(values(name)), ""))  # Tistory escapes some text twice
 
     name, tagline = text("og:site_name") or page.title, text("description")
-    proofs = ((tag, value.strip()) for tag in _PROOF_TAGS for value in values(tag))
+    proofs = ((tag, value) for tag in _PROOF_TAGS for value in values(tag))
     accounts = (it for it in values("google-adsense-account") if it not in _ADSENSE_OF_TISTORY)
     trackers = map(_ANALYTICS.match, page.tree.xpath(f"//script[{_OUTSIDE_POSTS}]/@src"))
     return BlogProfile(
@@ -143,12 +143,10 @@ def _icon(page: WebPage, remote: RemoteFiles) -> bytes:
     for kind in ("icon", "apple-touch-icon"):
         links = f"//link[contains(concat(' ', @rel), ' {kind}')][{_OUTSIDE_POSTS}]/@href"
         if link := next((it for it in page.tree.xpath(links) if "tistory_admin" not in it), None):
-            try:
+            with suppress(FetchError):
                 source = remote.get(web_address(link, page.url), embedded=True, cover=True)
-            except FetchError:
-                continue
-            if isinstance(source, SourceFile) and (icon := _square_png(source)):
-                return icon
+                if isinstance(source, SourceFile) and (icon := _square_png(source)):
+                    return icon
     return b""
 
 
