@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from migrator.backup.reading import Backup
 from migrator.choices import Choices
-from migrator.config.settings import Bookmarks, Settings
+from migrator.config.settings import Bookmarks, Formulas, Settings
 from migrator.config.typed_addresses import tistory_name
 from migrator.convert import Converter, chain_options
 from migrator.files.finder import FileFinder
@@ -102,6 +102,7 @@ class Inputs:
             options,
             fetch_gist=fetch_gist,
             featured_images=covers,
+            follows_old_formulas=self.settings.formulas is Formulas.AUTO and has_math_block,
         )
 
 

@@ -4,7 +4,7 @@ import sqlite3
 from pathlib import Path
 
 from migrator.errors import UserError
-from migrator.i18n import _
+from migrator.i18n import Message
 
 # One script for each `user_version`. A released script is never edited: add another.
 MIGRATIONS = (
@@ -102,7 +102,10 @@ def open_store(path: Path | str) -> sqlite3.Connection:
 def _migrate(connection: sqlite3.Connection, path: Path | str) -> None:
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     if version > len(MIGRATIONS):
-        message = _("{path} was written by a newer tistory2wp; update the tool, or choose another --out.")
-        raise UserError(message.format(path=path))
+        raise UserError(
+            Message(
+                "{path} was written by a newer tistory2wp; update the tool. {remedy.other_out}", path=path
+            )
+        )
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
         connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")

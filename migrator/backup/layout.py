@@ -22,6 +22,17 @@ from migrator.model import SourceFile
 # What reading one member of a damaged zip can raise.
 READ_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError)
 
+DOWNLOAD_LOG = "tistory2wp-download.jsonl"
+POST_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
+SAVED_PAGES = "from-old-blog"
+"""The part of the output folder that holds the posts which move as their live page has them."""
+
+_BLOG_NAME = re.compile(r"([a-z0-9][a-z0-9-]*)-[1-9]-[1-9](?:-article.*|[ (._].*)?")
+_FILE_FOLDERS = ("img", "file")
+_ROOT_FILES = ("style.css", DOWNLOAD_LOG)
+_DOWNLOADED_PAGE = re.compile(r"\d+-downloaded-(\d{8}T\d{6}Z)\.html")
+_OUTPUT_FILES = ("state.sqlite", "log.jsonl", "report.json")
+_OUTPUT_FOLDERS = (SAVED_PAGES, "uploads", "preview", "selected", "cache")
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 _READABLE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _SYSTEM_FILES = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini"})
@@ -30,16 +41,32 @@ Member = tuple[tuple[str, ...], SourceFile]
 _Listed = tuple[str, int, Callable[[], IO[bytes]], int | None, float]
 
 
-def list_members(path: Path, resources: ExitStack) -> Iterator[Member]:
+def list_members(path: Path, resources: ExitStack) -> list[Member]:
     if not path.exists():
         raise UserError(
             _("There is no file or folder {path}; check the name of the backup.").format(path=path)
         )
     listed = _in_folder(path) if path.is_dir() else _in_zip(_open_zip(path, resources), path.stat().st_mtime)
+    members = []
     for name, size, opener, crc32, modified in listed:
         parts = tuple(part for part in unicodedata.normalize("NFC", name).split("/") if part not in ("", "."))
         if parts and not any(map(is_litter, parts)):
-            yield parts, SourceFile(parts[-1], size, opener, crc32, modified)
+            members.append((parts, SourceFile(parts[-1], size, opener, crc32, modified)))
+    return _without_output(members)
+
+
+def _without_output(members: list[Member]) -> list[Member]:
+    """A run inside an unpacked backup leaves its output there, and some of that is in numbered folders."""
+    outputs = {parts[:-1] for parts, source in members if source.name in _OUTPUT_FILES}
+    outputs = {folder for folder in outputs if not (folder and folder[-1] in _FILE_FOLDERS)}
+
+    def is_output(parts: tuple[str, ...]) -> bool:
+        # The output folder may be the backup's own, so only what a run writes in it is passed over.
+        return parts[:-1] in outputs or any(
+            name in _OUTPUT_FOLDERS and parts[:depth] in outputs for depth, name in enumerate(parts)
+        )
+
+    return [member for member in members if not is_output(member[0])] if outputs else members
 
 
 def is_litter(part: str) -> bool:
@@ -114,14 +141,6 @@ def _why_not_a_zip(path: Path) -> str:
     return _(
         "{path} is not a Tistory backup; give the zip from Tistory's backup page, or its unpacked folder."
     )
-
-
-VISIT_LOG = "tistory2wp-download.jsonl"
-POST_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
-_BLOG_NAME = re.compile(r"([a-z0-9][a-z0-9-]*)-[1-9]-[1-9](?:-article.*|[ (._].*)?")
-_FILE_FOLDERS = ("img", "file")
-_ROOT_FILES = ("style.css", VISIT_LOG)
-_DOWNLOADED_PAGE = re.compile(r"\d+-downloaded-(\d{8}T\d{6}Z)\.html")
 
 
 @dataclass

@@ -17,7 +17,6 @@ from processors.notes import Note, NoteKind
 
 MAX_PAGE_BYTES = 50 * 1024 * 1024
 PAGE_CATEGORIES = (("공지사항",), ("페이지",))
-TEMPLATE_CATEGORY = ("서식",)
 NO_CATEGORY = "카테고리 없음"
 
 POST_TOO_LARGE = NoteKind(
@@ -36,6 +35,7 @@ BROKEN_CHARACTERS = NoteKind(
     "BrokenCharacters", "Some characters are damaged in the backup, or the page is not saved as UTF-8."
 )
 
+_DIGEST_LENGTH = 16
 _TITLE_START = '<h2 class="title-article">'
 _BODY_START = re.compile(r'<div class="[^"<>]*\bcontents_style\b[^"<>]*">')
 _TAGS_START = '<div class="tags">'
@@ -136,25 +136,21 @@ def _date(header: str, source: SourceFile) -> datetime:
     return date.replace(tzinfo=date.tzinfo or KOREAN_TIME)
 
 
-# The digest of a post's source: its title, body and files, as the backup has them.
-# The old blog's stored answer and the post's marker both carry it, so its spelling must never change.
-
-
-_LENGTH = 16
-
-
 def source_digest(title: str, body: str, files: Mapping[str, SourceFile]) -> str:
-    """The text's digest, and after it the files' if there are any. A zip and its unpacked folder agree."""
+    """The text's digest, and after it the files' if there are any. A zip and its unpacked folder agree.
+
+    Stored answers and the markers of moved posts carry it, so its spelling must never change.
+    """
     listing = "\n".join(f"{path} {file.size} {_checksum(file)}" for path, file in sorted(files.items()))
     return _digest(f"{title}\n{body}") + (_digest(listing) if files else "")
 
 
 def have_same_text(one_digest: str, other_digest: str) -> bool:
-    return one_digest[:_LENGTH] == other_digest[:_LENGTH]
+    return one_digest[:_DIGEST_LENGTH] == other_digest[:_DIGEST_LENGTH]
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:_LENGTH]
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:_DIGEST_LENGTH]
 
 
 def _checksum(file: SourceFile) -> int:

@@ -83,7 +83,7 @@ def _backups(settings: Settings, into: Path) -> tuple[Path, ...]:
 def _open_copies(settings: Settings, into: Path) -> Iterator[Backup]:
     """The posts that the user already has."""
     paths = _backups(settings, into)
-    with open_backup(paths) if paths else nullcontext(Backup(None, {})) as copies:
+    with open_backup(paths) if paths else nullcontext(Backup(None)) as copies:
         yield copies
 
 

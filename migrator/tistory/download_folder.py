@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
-from migrator.backup.layout import VISIT_LOG, is_litter
+from migrator.backup.layout import DOWNLOAD_LOG, is_litter
 from migrator.backup.reading import Backup
 from migrator.config.typed_addresses import tistory_name
 from migrator.disk import write_text
@@ -52,7 +52,7 @@ class VisitLog:
     """A line of JSON for each visit. The file also marks the folder as one that `download` may write in."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / VISIT_LOG
+        self._path = folder / DOWNLOAD_LOG
         self.visits: dict[int, Visit] = {}
         lines = self._path.read_bytes().splitlines() if self._path.exists() else []
         for line in lines:
@@ -80,7 +80,7 @@ def require_own_folder(folder: Path, out: Path) -> None:
         message = _("{out}, the folder for results, lies within {folder}; give --into a folder of its own.")
         raise UserError(message.format(out=out, folder=folder))
     is_used = folder.is_file() or any(not is_litter(path.name) for path in folder.glob("*"))
-    if is_used and not (folder / VISIT_LOG).is_file():
+    if is_used and not (folder / DOWNLOAD_LOG).is_file():
         message = _("{folder} already holds something else; give --into a new or empty folder.")
         raise UserError(message.format(folder=folder))
 

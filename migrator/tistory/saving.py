@@ -176,8 +176,8 @@ class PostDownload:
         number, now = live.post.number, datetime.now(UTC)
         if (copy := self.posts.get(number)) is None:
             return self._save(page, live, now)
-        body, copied_at = self._copies.body(number), self._copies.copied_at(number)
-        is_partial = self._copies.is_downloaded(number) and self._saver.lacks_files(body)
+        body, copied_at = self._copies.body(number), self._copies.copies[number].copied_at
+        is_partial = self._copies.copies[number].is_downloaded and self._saver.lacks_files(body)
         if not (is_partial or live.differs_from(copy, body, copied_at)):
             self._store_answer(page, copy, body)
             return Taken(Result.UNCHANGED, copy.digest)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from migrator.run.contents import parts_of, read_contents
 from tests.support.backups import Entry, figure, members, picture, write_backup, write_zip
 from tests.support.runs import content, items, migrate, notes, outcomes, snapshot, uploads
 
@@ -137,3 +138,22 @@ def test_a_link_in_an_unpacked_folder_is_not_followed():
         pytest.skip("this account may not make links")
     migrate(root)
     assert picture(9) not in uploads().values() and "<img" not in content(items()[1])
+
+
+@pytest.mark.parametrize("out", ["out", "2024", "."])
+def test_a_run_inside_an_unpacked_backup_does_not_read_its_own_output(out, monkeypatch):
+    entries = [Entry(n, figure("./img/a.png"), files={"img/a.png": picture(n)}) for n in range(20, 32)]
+    entries[0].files["file/report.json"] = b"{}"
+    with zipfile.ZipFile(write_backup(*entries)) as archive:
+        archive.extractall()
+    monkeypatch.chdir("myblog-1-1")
+    before = read_contents([Path()])
+    migrate(".", "--out", out)
+    assert read_contents([Path()]) == before and (before.total, before.files) == (12, 13)
+
+
+def test_parts_of_one_backup_are_told_from_another_whole_backup():
+    held = {"new-a": range(1, 6), "old": range(1, 9), "new-b": range(5, 10), "small": range(2, 3)}
+    paths = [write_backup(*map(Entry, numbers), path=f"{name}.zip") for name, numbers in held.items()]
+    Path("broken.zip").write_bytes(b"PK")
+    assert [path.stem for path in parts_of([*paths, Path("broken.zip")])] == ["new-a", "new-b"]

@@ -39,7 +39,7 @@ def test_a_body_that_imitates_the_page_stays_whole():
     assert all(word in content(items()[1]) for word in ("앞", "#가짜", "뒤"))
 
 
-def test_notices_become_pages_and_templates_are_left_out():
+def test_notices_become_pages_and_a_category_named_like_templates_is_a_category():
     migrate(
         write_backup(
             Entry(1, category="공지사항", tags="#알림"),
@@ -47,9 +47,12 @@ def test_notices_become_pages_and_templates_are_left_out():
             Entry(3, category="서식"),
         )
     )
-    assert {number: field(item, "post_type") for number, item in items().items()} == {1: "page", 2: "page"}
+    assert {number: field(item, "post_type") for number, item in items().items()} == {
+        1: "page",
+        2: "page",
+        3: "post",
+    }
     assert "알림" in notes(1)["PageTagsDropped"]
-    assert outcomes()[3] == "skipped" and "TemplateLeftOut" in notes(3)
 
 
 def test_each_kind_of_damage_is_named_and_the_rest_arrive():
