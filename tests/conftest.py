@@ -12,6 +12,19 @@ pytest_plugins = [
     for name in ("web", "browser", "wordpress", "old_blog", "live", "shared_host", "app")
 ]
 
+_SLOW_FIXTURES = {"shared_wordpress"}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: needs WordPress, a browser or Node; `make test-slow` runs it")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(autouse=True)
 def only_loopback(monkeypatch):

@@ -13,10 +13,12 @@ from migrator.model import MediaFile, PostType, Taxonomy
 from migrator.wordpress.resources import (
     CommentFields,
     MediaFields,
+    MediaQuery,
     NewPost,
     NewTerm,
     OtherContent,
     PostFields,
+    PostQuery,
     SiteComment,
     SiteMedia,
     SitePost,
@@ -27,6 +29,7 @@ OF_AN_EDITOR = frozenset(
     ("edit_posts", "edit_others_posts", "publish_posts", "upload_files", "edit_pages", "publish_pages")
 ) | {"manage_categories", "moderate_comments", "unfiltered_html"}
 """The capabilities that matter here, for where a site tells no more than the user's rank."""
+OF_AN_ADMINISTRATOR = OF_AN_EDITOR | {"manage_options", "edit_theme_options", "activate_plugins"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,19 @@ class Account:
     """Where WordPress says that its own files are, which may be a folder of `home`."""
     utc_offset: float | None = None
     """In hours."""
+    time_zone_name: str = ""
+    has_math_block: bool = True
+    namespaces: Sequence[str] = ()
+    """Those of the REST API, which tell of the active plugins."""
+
+    @property
+    def has_time_zone(self) -> bool:
+        """A new site has neither a zone's name nor an offset."""
+        return bool(self.time_zone_name) or self.utc_offset != 0
+
+    @property
+    def has_rank_math(self) -> bool:
+        return "rankmath/v1" in self.namespaces
 
     @property
     def time_zone(self) -> str | None:
@@ -56,6 +72,8 @@ Page = tuple[list[T], bool]
 """Some records, and whether more follow."""
 
 BATCH = 25
+FEW = 20
+"""So many records are asked for one by one, where the other way is to list them all."""
 STATUSES = "publish,future,draft,pending,private,trash"
 
 
@@ -64,7 +82,11 @@ class SiteApi(Protocol):
 
     def account(self) -> Account: ...
 
-    def list_posts(self, post_type: PostType, page: int, search: str | None) -> Page[SitePost]: ...
+    def set_time_zone(self, *, is_seoul: bool) -> None:
+        """Seoul's, or none."""
+
+    def list_posts(self, post_type: PostType, page: int, query: PostQuery) -> Page[SitePost]:
+        """Like every list, it may hold more than was asked for."""
 
     def list_public_slugs(self, post_type: PostType, page: int) -> Page[str]:
         """For a user who may not read other people's posts."""
@@ -88,12 +110,13 @@ class SiteApi(Protocol):
 
     def delete_post(self, post_type: PostType, post_id: int) -> None: ...
 
-    def list_media(self, page: int) -> Page[SiteMedia]: ...
+    def list_media(self, page: int, query: MediaQuery) -> Page[SiteMedia]: ...
 
     def search_media(self, stem: str) -> list[SiteMedia]:
         """By the name under which a file was uploaded, without its extension."""
 
-    def upload(self, file: MediaFile, parent_id: int) -> SiteMedia: ...
+    def upload(self, file: MediaFile, parent_id: int, *, private: bool = False) -> SiteMedia:
+        """XML-RPC cannot make it private yet."""
 
     def rehearse_upload(self, file: MediaFile) -> None: ...
 
@@ -109,7 +132,7 @@ class SiteApi(Protocol):
 
     def delete_term(self, taxonomy: Taxonomy, term_id: int) -> None: ...
 
-    def list_comments(self, post_id: int, page: int) -> Page[SiteComment]:
+    def list_comments(self, post_id: int, page: int, search: str = "") -> Page[SiteComment]:
         """Of the whole site if `post_id` is 0."""
 
     def create_comment(self, post_id: int, fields: CommentFields, parent_id: int) -> SiteComment: ...

@@ -25,13 +25,19 @@ class Batches:
         self._have_failed = False
 
     def create_unfinished(self, drafts: Sequence[tuple[Marker, NewPost]]) -> dict[int, SitePost]:
-        """By the post's number."""
-        posts, markers = {post.number: post for _marker, post in drafts}, [marker for marker, _post in drafts]
+        find = partial(self._site.find_unfinished, [marker for marker, _post in drafts])
+        return self.create_posts([post for _marker, post in drafts], find)
+
+    def create_posts(
+        self, posts: Sequence[NewPost], find: Callable[[], Mapping[int, SitePost]]
+    ) -> dict[int, SitePost]:
+        """By the post's number. `find` looks for them on the site, should a reply be lost."""
+        by_number = {post.number: post for post in posts}
 
         def send(numbers: Sequence[int]) -> list[SitePost | None]:
-            return self._site.api.create_posts([posts[number] for number in numbers])
+            return self._site.api.create_posts([by_number[number] for number in numbers])
 
-        return self._create(list(posts), send, partial(self._site.find_unfinished, markers))
+        return self._create(list(by_number), send, find)
 
     def create_terms(self, terms: Sequence[NewTerm]) -> dict[NewTerm, int]:
         def find() -> dict[NewTerm, int]:

@@ -28,6 +28,7 @@ from migrator.wordpress.findings import (
     SiteNotReadyError,
 )
 from migrator.wordpress.rest_api import RestApi
+from migrator.wordpress.rest_client import RestClient
 from migrator.wordpress.retry import FEW_RETRIES, retrying
 from migrator.wordpress.site import Site
 from migrator.wordpress.xmlrpc_api import XmlRpcApi, XmlRpcClient
@@ -79,12 +80,14 @@ class Routes:
 
     def _open(self, api: SiteApi, retries: int) -> Site:
         account = retrying(self._connection, api.account, retries=retries)
-        return Site(self._connection, api, account, self._discovery.permalinks)
+        rest = self._discovery.rest if isinstance(self._discovery.rest, RestClient) else None
+        xmlrpc = api.client if isinstance(api, XmlRpcApi) else None
+        return Site(self._connection, api, account, self._discovery.permalinks, rest=rest, xmlrpc=xmlrpc)
 
     @cached_property
     def _xmlrpc(self) -> XmlRpcApi:
         client = XmlRpcClient(self._connection, f"{self._discovery.wordpress_url}/xmlrpc.php")
-        return XmlRpcApi(client, is_surely_wordpress=self._discovery.is_wordpress)
+        return XmlRpcApi(client, self._discovery.index, is_surely_wordpress=self._discovery.is_wordpress)
 
     @cached_property
     def _xmlrpc_obstacle(self) -> Finding | None:

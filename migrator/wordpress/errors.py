@@ -20,6 +20,7 @@ class TransientError(SiteError):
     def __init__(self, reason: str, status: int | None = None, retry_after: float = 0) -> None:
         super().__init__(reason, status)
         self.retry_after = retry_after
+        self.was_retried = False
 
 
 class CertificateError(SiteError):
@@ -32,6 +33,14 @@ class RejectedError(SiteError):
     def __init__(self, reason: str, status: int | None, code: str) -> None:
         super().__init__(reason, status)
         self.code = code
+
+
+COMMENTS_CLOSED = "rest_comment_closed"
+
+
+def is_comments_closed(error: SiteError) -> bool:
+    """By "close comments on old posts", or for that one post: WordPress answers both alike."""
+    return isinstance(error, RejectedError) and error.code == COMMENTS_CLOSED
 
 
 class BlockedError(SiteError):

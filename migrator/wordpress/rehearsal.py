@@ -1,11 +1,10 @@
 """Finds out whether a post and a picture would get through, and what else the user should know of a site."""
 
 from collections.abc import Callable, Iterator
-from datetime import timedelta
 from functools import partial
 from io import BytesIO
 
-from migrator.model import KOREAN_TIME, MediaFile, SourceFile, Status
+from migrator.model import MediaFile, SourceFile, Status
 from migrator.sync.marker import Marker
 from migrator.wordpress import diagnosis
 from migrator.wordpress.errors import SiteError
@@ -22,6 +21,8 @@ from migrator.wordpress.retry import FEW_RETRIES, retrying
 from migrator.wordpress.site import Site
 from processors.notes import Note, NoteKind
 
+_STAMP = Marker("rehearsal", 1, "").stamp
+_SEOUL_HOURS = 9
 _ONE_PIXEL = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b55"
     "0000000a49444154789c63f80f0001010100b138f6140000000049454e44ae426082"
@@ -38,8 +39,9 @@ _BLOCKS = """<!-- wp:paragraph -->
 <!-- /wp:image -->"""
 
 
-def rehearse(site: Site, *, with_picture: bool = True) -> None:
-    content = Marker("rehearsal", 1, "").stamp(_BLOCKS.format(site=site.url))
+def rehearse(site: Site, stamp: Callable[[str], str] = _STAMP, *, with_picture: bool = True) -> None:
+    """`stamp` adds the marker that a real post would carry."""
+    content = stamp(_BLOCKS.format(site=site.url))
     fields: PostFields = {"title": "tistory2wp", "content": content, "status": Status.DRAFT}
     _try(site, partial(site.api.rehearse_post, fields), FIREWALL_ON_POSTS)
     if with_picture:
@@ -80,7 +82,8 @@ def cautions_about(site: Site) -> Iterator[Note]:
         yield site.why_not_rest.note
     if account.home.rstrip("/").casefold() != site.url.casefold():
         yield OTHER_ADDRESS(home=account.home, url=site.url)
-    if account.utc_offset is not None and timedelta(hours=account.utc_offset) != KOREAN_TIME.utcoffset(None):
+    will_be_set = not account.has_time_zone and site.may("manage_options")
+    if account.utc_offset not in (None, _SEOUL_HOURS) and not will_be_set:
         yield OTHER_TIME_ZONE(zone=account.time_zone)
     if not site.may("manage_categories"):
         yield LIMITED_USER()

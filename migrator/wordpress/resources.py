@@ -1,11 +1,11 @@
 """Posts, files, terms and comments, as a site holds them and as they are sent to it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple, TypedDict
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 from migrator.files.naming import hash_of
 from migrator.model import Comment, PostType, Taxonomy
@@ -13,6 +13,10 @@ from migrator.text import as_html
 
 _WIDE_ENOUGH = 1600
 _PLACEHOLDER = re.compile(r"\d+@tistory\.invalid")
+_LINK_TO_A_TERM = re.compile(
+    r'<!--\s+wp:navigation-(?:link|submenu)\s(?=[^>]*"(?:kind":"taxonomy|type":"(?:category|tag))")[^>]*"id":"?(\d+)'
+)
+_UNDATED = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,9 @@ class SitePost:
     link: str
     term_ids: Mapping[Taxonomy, Sequence[int]]
     cover_id: int
+    modified: datetime = _UNDATED
+    excerpt: str = ""
+    is_dated_in_utc: bool = False
 
     @property
     def all_term_ids(self) -> set[int]:
@@ -40,15 +47,42 @@ def gmt_date(text: str) -> datetime:
     try:
         return datetime.fromisoformat(text.replace(":", "")).replace(tzinfo=UTC)
     except ValueError:
-        return datetime(1970, 1, 1, tzinfo=UTC)
+        return _UNDATED
+
+
+def stored_slug(slug: str) -> str:
+    return quote(slug, safe="").lower()
+
+
+@dataclass(frozen=True)
+class PostQuery:
+    """Posts that meet every condition. An empty one is no condition, so `ids=()` asks for all posts."""
+
+    search: str = ""
+    ids: Collection[int] = ()
+    slugs: Collection[str] = ()
+    between: tuple[datetime, datetime] | None = None
+    with_content: bool = True
+
+    def admits(self, post_id: int, slug: str, date: datetime) -> bool:
+        """Only WordPress can judge `search`."""
+        return (
+            (not self.ids or post_id in self.ids)
+            and (not self.slugs or slug in self.slugs)
+            and (not self.between or self.between[0] <= date <= self.between[1])
+        )
 
 
 class OtherContent(NamedTuple):
-    """A pattern, template, widget, logo or a plugin's kind of post. It may use a migrated file or term."""
+    """A menu, pattern, template, widget, logo or a plugin's kind of post, which may use what is ours."""
 
     content: str
     media_id: int
     term_ids: frozenset[int] = frozenset()
+
+    def with_linked_terms(self) -> "OtherContent":
+        """A block theme's menu names its categories and tags in its markup."""
+        return self._replace(term_ids=self.term_ids.union(map(int, _LINK_TO_A_TERM.findall(self.content))))
 
 
 TYPES_READ_ELSEWHERE = ("post", "page", "attachment", "revision", "nav_menu_item")
@@ -57,6 +91,7 @@ TYPES_READ_ELSEWHERE = ("post", "page", "attachment", "revision", "nav_menu_item
 class PostFields(TypedDict, total=False):
     title: str
     content: str
+    excerpt: str
     status: str
     slug: str
     date: datetime
@@ -96,11 +131,27 @@ def _best_address(url: str, details: object) -> str:
     return url
 
 
+@dataclass(frozen=True)
+class MediaQuery:
+    """An empty condition is no condition."""
+
+    parent_ids: Collection[int] = ()
+    hashes: Collection[str] = ()
+
+    def admits(self, item: SiteMedia) -> bool:
+        return (
+            item.hash is not None
+            and (not self.parent_ids or item.parent_id in self.parent_ids)
+            and (not self.hashes or item.hash in self.hashes)
+        )
+
+
 class MediaFields(TypedDict, total=False):
     parent_id: int
     title: str
     description: str
     status: str
+    """`private`, or `inherit` for that of its post."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +161,9 @@ class SiteTerm:
     name: str
     slug: str
     parent_id: int
+    description: str = ""
+    count: int = 0
+    """Of its published posts."""
 
 
 @dataclass(frozen=True)
@@ -126,13 +180,17 @@ class SiteComment:
     post_id: int
     email: str
     is_complete: bool = True
+    is_discarded: bool = False
+    """Spam, trash or a pingback."""
 
     @classmethod
-    def of(cls, comment_id: int, post_id: int, email: str, text: str) -> "SiteComment":
+    def of(
+        cls, comment_id: int, post_id: int, email: str, text: str, status: object, kind: str
+    ) -> "SiteComment":
         """XML-RPC signs a new comment as the user, so until it is completed its text is its identity."""
-        if _PLACEHOLDER.fullmatch(text):
-            return cls(comment_id, post_id, text, is_complete=False)
-        return cls(comment_id, post_id, email)
+        is_complete = not _PLACEHOLDER.fullmatch(text)
+        is_discarded = status in ("spam", "trash") or kind in ("pingback", "trackback")
+        return cls(comment_id, post_id, email if is_complete else text, is_complete, is_discarded)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The shapes of REST's replies, and the names that it gives to our fields."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 from urllib.parse import unquote
@@ -7,7 +8,6 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from migrator.model import PostType, Taxonomy
-from migrator.sync.slugs import encoded
 from migrator.text import from_html
 from migrator.wordpress.resources import (
     CommentFields,
@@ -19,6 +19,7 @@ from migrator.wordpress.resources import (
     SitePost,
     SiteTerm,
     gmt_date,
+    stored_slug,
 )
 
 TERM_FIELDS = {Taxonomy.CATEGORY: "categories", Taxonomy.TAG: "tags"}
@@ -30,6 +31,7 @@ class Index(Struct):
     url: str = ""
     authentication: dict[str, Any] | list[Any] = []
     gmt_offset: Any = None
+    timezone_string: Any = None
 
 
 class User(Struct):
@@ -70,14 +72,18 @@ class RawOnly(Raw, frozen=True):
 
 
 class PostRow(Struct):
+    """Without its content."""
+
     id: int
     type: PostType
     status: str
     slug: str
     date_gmt: str | None
     title: RawOnly
-    content: RawOnly
     link: str
+    date: str | None = None
+    modified_gmt: str | None = None
+    excerpt: RawOnly = RawOnly("")
     categories: list[int] = []
     tags: list[int] = []
     featured_media: int = 0
@@ -90,11 +96,21 @@ class PostRow(Struct):
             unquote(self.slug),
             gmt_date(self.date_gmt or ""),
             self.title.raw,
-            self.content.raw,
+            "",
             self.link,
             {Taxonomy.CATEGORY: self.categories, Taxonomy.TAG: self.tags},
             self.featured_media,
+            gmt_date(self.modified_gmt or ""),
+            self.excerpt.raw,
+            self.date == self.date_gmt,
         )
+
+
+class WholePostRow(PostRow, kw_only=True):
+    content: RawOnly
+
+    def as_post(self) -> SitePost:
+        return replace(super().as_post(), content=self.content.raw)
 
 
 class MediaRow(Struct):
@@ -118,9 +134,19 @@ class TermRow(Struct):
     name: str
     slug: str
     parent: int = 0
+    description: str = ""
+    count: int = 0
 
     def as_term(self, taxonomy: Taxonomy) -> SiteTerm:
-        return SiteTerm(self.id, taxonomy, from_html(self.name), unquote(self.slug), self.parent)
+        return SiteTerm(
+            self.id,
+            taxonomy,
+            from_html(self.name),
+            unquote(self.slug),
+            self.parent,
+            self.description,
+            self.count,
+        )
 
 
 class CommentRow(Struct):
@@ -128,17 +154,22 @@ class CommentRow(Struct):
     post: int
     author_email: str
     content: Raw
+    status: str = ""
+    type: str = ""
 
     def as_comment(self) -> SiteComment:
-        return SiteComment.of(self.id, self.post, self.author_email, self.content.raw)
+        return SiteComment.of(self.id, self.post, self.author_email, self.content.raw, self.status, self.type)
 
 
 def post_json(post_type: PostType, fields: PostFields) -> dict[str, object]:
-    values = {name: value for name, value in fields.items() if name in ("title", "content", "status")}
+    values = {
+        name: value for name, value in fields.items() if name in ("title", "content", "excerpt", "status")
+    }
     if "slug" in fields:
-        values["slug"] = encoded(fields["slug"])
+        values["slug"] = stored_slug(fields["slug"])
     if "date" in fields:
-        values["date_gmt"] = _iso(fields["date"])
+        # Not `date_gmt`, which leaves the local date as it was under an earlier time zone.
+        values["date"] = f"{iso(fields['date'])}Z"
     if "cover_id" in fields:
         values["featured_media"] = fields["cover_id"]
     if post_type is PostType.POST:
@@ -147,12 +178,15 @@ def post_json(post_type: PostType, fields: PostFields) -> dict[str, object]:
 
 
 def media_json(fields: MediaFields) -> dict[str, object]:
-    return {"post" if name == "parent_id" else name: value for name, value in fields.items()}
+    values = {"post" if name == "parent_id" else name: value for name, value in fields.items()}
+    if fields.get("status") == "inherit":
+        values["status"] = "publish"  # REST refuses "inherit", and stores this as that
+    return values
 
 
 def term_json(term: NewTerm) -> dict[str, object]:
     parent = {"parent": term.parent_id} if term.parent_id else {}
-    return {"name": term.name_html, "slug": encoded(term.slug), **parent}
+    return {"name": term.name_html, "slug": stored_slug(term.slug), **parent}
 
 
 def comment_json(fields: CommentFields) -> dict[str, object]:
@@ -160,11 +194,11 @@ def comment_json(fields: CommentFields) -> dict[str, object]:
         "author_name": fields.author_html,
         "author_email": fields.email,
         "author_url": fields.homepage,
-        "date_gmt": _iso(fields.date),
+        "date_gmt": iso(fields.date),
         "content": fields.content_html,
         "status": "approved",
     }
 
 
-def _iso(date: datetime) -> str:
+def iso(date: datetime) -> str:
     return date.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S")

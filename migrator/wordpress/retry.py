@@ -26,16 +26,23 @@ def retrying(
     find: Callable[[], T | None] = lambda: None,
     *,
     retries: int | None = None,
+    is_grave: Callable[[TransientError], bool] = lambda error: False,
 ) -> T:
-    """`find` looks for what `action` makes, since the site may have acted before its reply was lost."""
-    deadline = None
+    """`find` looks for what `action` makes, since the site may have acted before its reply was lost.
+
+    The second error that `is_grave` ends the attempts.
+    """
+    deadline, grave_errors = None, 0
     pauses = iter(PAUSES[:retries])
     while True:
         try:
             return action()
         except TransientError as error:
+            if error.was_retried:  # by an action that is made of several requests
+                raise
+            grave_errors += is_grave(error)
             deadline = deadline or time.monotonic() + MOST_SECONDS  # the first try may be a long upload
-            seconds = next(pauses, None)
+            seconds = next(pauses, None) if grave_errors < 2 else None
             is_last = seconds is None or time.monotonic() + max(seconds, error.retry_after) > deadline
             log.warning("site_retry", message=str(error), statusCode=error.status, last=is_last)
             connection.throttle.slow_down()
@@ -43,6 +50,7 @@ def retrying(
             if error.status != 429 and (found := find()) is not None:
                 return found
             if is_last:
+                error.was_retried = True
                 raise
 
 
@@ -76,6 +84,8 @@ def post_spellings(fields: PostFields) -> tuple[PostFields, PostFields]:
         other["title"] = spell(fields["title"])
     if "content" in fields:
         other["content"] = spell(fields["content"])
+    if "excerpt" in fields:
+        other["excerpt"] = spell(fields["excerpt"])
     return fields, other
 
 

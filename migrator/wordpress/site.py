@@ -1,11 +1,12 @@
 """A WordPress site by either route: whole lists, retries, and creation that happens once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
+from itertools import count, product
 from typing import TypeVar
+from urllib.parse import quote
 
 from migrator.config.settings import Route
 from migrator.files.naming import hash_of
@@ -18,22 +19,32 @@ from migrator.wordpress.discovery import Permalinks, on_site
 from migrator.wordpress.errors import REFUSALS, BlockedError, RejectedError, SiteError, TransientError
 from migrator.wordpress.findings import Finding
 from migrator.wordpress.resources import (
+    CommentFields,
     MediaFields,
+    MediaQuery,
     NewPost,
     NewTerm,
     OtherContent,
     PostFields,
+    PostQuery,
     SiteComment,
     SiteMedia,
     SitePost,
     SiteTerm,
 )
-from migrator.wordpress.retry import post_spellings, retrying, saving, term_spellings
+from migrator.wordpress.rest_client import RestClient
+from migrator.wordpress.retry import comment_spellings, post_spellings, retrying, saving, term_spellings
+from migrator.wordpress.xmlrpc_api import XmlRpcClient
 
 T = TypeVar("T")
+K = TypeVar("K", int, str)
 
 _TOO_LARGE = 413
 _ALREADY_GONE = (404, 410)
+_BUSY = (429, 503)
+_LARGE_BYTES = 1024 * 1024
+_MOST_QUERY_CHARACTERS = 1500  # servers and firewalls limit an address
+_ALL_POSTS = PostQuery()
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,10 @@ class Site:
     permalinks: Permalinks | None = None
     why_not_rest: Finding | None = None
     """Where XML-RPC was only the second choice."""
+    rest: RestClient | None = None
+    """Also where the route is XML-RPC, whose password REST may refuse."""
+    xmlrpc: XmlRpcClient | None = None
+    """Where it is the route."""
 
     @property
     def url(self) -> str:
@@ -64,18 +79,59 @@ class Site:
             return False
         return True
 
-    def posts(self, search: str | None = None) -> Iterator[SitePost]:
-        """Those that the user may edit, with the trashed ones."""
-        for post_type in PostType:
-            if post_type is PostType.POST or self.may("edit_pages"):
-                yield from self._all(partial(self.api.list_posts, post_type, search=search))
+    def set_seoul_time(self) -> None:
+        retrying(self.connection, partial(self.api.set_time_zone, is_seoul=True))
+
+    def unset_time_zone(self) -> None:
+        retrying(self.connection, partial(self.api.set_time_zone, is_seoul=False))
+
+    def posts(self, query: PostQuery | str = _ALL_POSTS) -> Iterator[SitePost]:
+        """Posts and pages that the user may edit, trashed ones too. There may be more than were asked for."""
+        query = PostQuery(query) if isinstance(query, str) else query
+        seen: set[int] = set()
+        for post_type in PostType if self.may("edit_pages") else [PostType.POST]:
+            missing = set(query.ids) - seen
+            if query.ids and not missing:
+                return
+            for post in self._posts_of(post_type, replace(query, ids=missing)):
+                if post.id not in seen:
+                    seen.add(post.id)
+                    yield post
+
+    def _posts_of(self, post_type: PostType, query: PostQuery) -> Iterator[SitePost]:
+        def ask(part: PostQuery) -> Iterator[SitePost]:
+            return self._all(partial(self.api.list_posts, post_type, query=part))
+
+        try:
+            for ids, slugs in product(self._split(query.ids), self._split(query.slugs)):
+                yield from ask(replace(query, ids=ids, slugs=slugs))
+        except BlockedError:
+            if not (query.search or query.slugs):
+                raise
+            yield from self._posts_of(
+                post_type, replace(query, search="", slugs=())
+            )  # a firewall minds a word
+
+    def _split(self, values: Collection[K]) -> Sequence[Collection[K]]:
+        """Into parts that fit in an address of REST's. No values make one empty part."""
+        if self.api.route is Route.XMLRPC:
+            return [set(values)]
+        parts: list[list[K]] = [[]]
+        length = 0
+        for value in sorted(set(values)):
+            if length > _MOST_QUERY_CHARACTERS:
+                parts.append([])
+                length = 0
+            parts[-1].append(value)
+            length += len(quote(f"{value},"))
+        return parts
 
     def slugs_of_others(self) -> Iterator[str]:
         for post_type in () if self.may("edit_others_posts") else PostType:
             yield from self._all(partial(self.api.list_public_slugs, post_type))
 
     def other_content(self) -> list[OtherContent]:
-        return retrying(self.connection, self.api.list_other_content)
+        return [each.with_linked_terms() for each in retrying(self.connection, self.api.list_other_content)]
 
     def post(self, post_type: PostType, post_id: int) -> SitePost:
         return retrying(self.connection, partial(self.api.get_post, post_type, post_id))
@@ -88,13 +144,15 @@ class Site:
         return {marker.post: post for marker, post in reversed(drafts) if marker and marker in markers}
 
     def create_unfinished(self, marker: Marker, draft: NewPost) -> SitePost:
+        return self.create_post(draft, lambda: self.find_unfinished([marker]).get(marker.post))
+
+    def create_post(self, post: NewPost, find: Callable[[], SitePost | None]) -> SitePost:
+        """`find` looks for the post on the site, should the reply be lost."""
+
         def create(fields: PostFields) -> SitePost:
-            return self.api.create_post(draft._replace(fields=fields))
+            return self.api.create_post(post._replace(fields=fields))
 
-        def find() -> SitePost | None:
-            return self.find_unfinished([marker]).get(marker.post)
-
-        return saving(self.connection, create, post_spellings(draft.fields), find)
+        return saving(self.connection, create, post_spellings(post.fields), find)
 
     def update(self, post_type: PostType, post_id: int, fields: PostFields) -> SitePost:
         return saving(
@@ -107,32 +165,57 @@ class Site:
     def delete(self, post_type: PostType, post_id: int) -> None:
         self._remove(partial(self.api.delete_post, post_type, post_id))
 
-    def media(self) -> list[SiteMedia]:
-        """The files that a migration uploaded, oldest first."""
-        found = {item.id: item for item in self._all(self.api.list_media) if item.hash}
+    def media(self, parent_ids: Collection[int] | None = None) -> list[SiteMedia]:
+        """The files that a migration uploaded, oldest first: all, or those attached to these posts."""
+        if parent_ids is not None and not parent_ids:
+            return []
+        return self._media(*map(MediaQuery, self._split(parent_ids or ())))
+
+    def media_named(self, file_names: Iterable[str]) -> list[SiteMedia]:
+        """By the hash in each name, whatever WordPress has made of the rest."""
+        hashes = set(filter(None, map(hash_of, file_names)))
+        return self._media(MediaQuery(hashes=hashes)) if hashes else []
+
+    def _media(self, *queries: MediaQuery) -> list[SiteMedia]:
+        found: dict[int, SiteMedia] = {}
+        for query in queries:
+            items = self._all(partial(self.api.list_media, query=query))
+            found |= {item.id: item for item in items if query.admits(item)}
         return [found[media_id] for media_id in sorted(found)]
 
-    def upload(self, file: MediaFile, parent_id: int) -> SiteMedia:
+    def upload(self, file: MediaFile, parent_id: int, *, private: bool = False) -> SiteMedia:
+        """A file that seems to crash the host is sent twice at most, since each try costs traffic."""
+
         def find() -> SiteMedia | None:
             found = retrying(self.connection, partial(self.api.search_media, file.name.rpartition(".")[0]))
             return next((item for item in found if item.hash == hash_of(file.name)), None)
 
+        def is_crash(error: TransientError) -> bool:
+            return error.status == 500 or (file.source.size > _LARGE_BYTES and error.status not in _BUSY)
+
+        send = partial(self.api.upload, file, parent_id, private=private)
         try:
-            item = retrying(self.connection, partial(self.api.upload, file, parent_id), find)
+            item = retrying(self.connection, send, find, is_grave=is_crash)
         except BlockedError as error:
             if not file.title or error.status == _TOO_LARGE:
                 raise
-            return self.upload(replace(file, title=""), parent_id)  # a firewall may mind only the title
-        self._label(item, file)
-        return replace(item, hash=hash_of(file.name))
+            return self.upload(replace(file, title=""), parent_id, private=private)  # a firewall may mind it
+        return replace(self._complete_upload(item, file, private), hash=hash_of(file.name))
 
-    def _label(self, item: SiteMedia, file: MediaFile) -> None:
-        """Where a title or a plugin replaces the name with its hash, the description keeps that name."""
-        lacks_title = file.title and self.api.route is Route.XMLRPC  # whose uploads cannot carry one
-        fields: MediaFields = {"title": as_html(file.title)} if lacks_title else {}
-        if lacks_title or not hash_of(item.url):
+    def _complete_upload(self, item: SiteMedia, file: MediaFile, private: bool) -> SiteMedia:
+        """Sends what the upload could not carry. The description keeps the hash that identifies it."""
+        fields: MediaFields = {}
+        if file.title and self.api.route is Route.XMLRPC:
+            fields = {"title": as_html(file.title), "description": file.name}
+        if private and not item.is_private:
+            fields |= {"status": "private", "description": item.url}
+        if not hash_of(item.url):  # a plugin has renamed it
+            fields["description"] = file.name
+        if fields:
             with suppress(TransientError, *REFUSALS):  # the file is there, and must not be uploaded again
-                self.update_media(item.id, {**fields, "description": file.name})
+                self.update_media(item.id, fields)
+                return replace(item, is_private=item.is_private or private)
+        return item
 
     def update_media(self, media_id: int, fields: MediaFields) -> None:
         retrying(self.connection, partial(self.api.update_media, media_id, fields))
@@ -152,13 +235,47 @@ class Site:
     def delete_term(self, taxonomy: Taxonomy, term_id: int) -> None:
         self._remove(partial(self.api.delete_term, taxonomy, term_id))
 
-    def all_comments(self) -> Iterator[SiteComment]:
-        return self._all(partial(self.api.list_comments, 0))
+    def all_comments(self, search: str = "") -> Iterator[SiteComment]:
+        """REST searches the text and the e-mail address. XML-RPC cannot search."""
+        return self._all(partial(self.api.list_comments, 0, search=search))
 
     def comments(self, post_id: int) -> dict[str, SiteComment]:
         """By e-mail address. Of two with one address, the complete one."""
         found = self._all(partial(self.api.list_comments, post_id))
         return {comment.email: comment for comment in sorted(found, key=lambda each: each.is_complete)}
+
+    def ensure_comment(
+        self, post_id: int, fields: CommentFields, parent_id: int, found: SiteComment | None
+    ) -> int:
+        """`found` is what the site already holds of it, which may be only XML-RPC's placeholder."""
+
+        def create(spelled: CommentFields) -> SiteComment:
+            return self.api.create_comment(post_id, spelled, parent_id)
+
+        def find() -> SiteComment | None:
+            return self.comments(post_id).get(fields.email)
+
+        comment = found or saving(self.connection, create, comment_spellings(fields), find)
+        if not comment.is_complete:
+            self._complete_comment(comment, fields)
+        return comment.id
+
+    def _complete_comment(self, placeholder: SiteComment, fields: CommentFields) -> None:
+        """A placeholder whose text is refused does not stay."""
+        completed = replace(placeholder, is_complete=True)
+
+        def complete(spelled: CommentFields) -> SiteComment:
+            self.api.complete_comment(placeholder.id, spelled)
+            return completed
+
+        def find() -> SiteComment | None:  # XML-RPC calls an edit that changes nothing a failure
+            return completed if self.comments(placeholder.post_id).get(fields.email) == completed else None
+
+        try:
+            saving(self.connection, complete, comment_spellings(fields), find)
+        except REFUSALS:
+            self.delete_comment(placeholder.id)
+            raise
 
     def delete_comment(self, comment_id: int) -> None:
         self._remove(partial(self.api.delete_comment, comment_id))

@@ -3,37 +3,51 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
+from itertools import count
 from typing import Any, TypeVar
 from xml.parsers.expat import ExpatError
 from xmlrpc.client import Binary, Fault, ResponseError, dumps, loads
 
+from msgspec import Struct
 from wordpress_xmlrpc import AnonymousMethod, XmlrpcMethod
 from wordpress_xmlrpc.methods import comments, media, options, posts, taxonomies, users
 
 from migrator.config.settings import Route
 from migrator.model import GUESTBOOK_NUMBER, MediaFile, PostType, Taxonomy
 from migrator.wordpress import xmlrpc_records as records
-from migrator.wordpress.api import OF_AN_EDITOR, STATUSES, Account, Page, hours_of
+from migrator.wordpress.api import FEW, OF_AN_ADMINISTRATOR, OF_AN_EDITOR, STATUSES, Account, Page, hours_of
 from migrator.wordpress.connection import Connection
-from migrator.wordpress.errors import REFUSALS, RejectedError, require_confirmation, shaped
+from migrator.wordpress.errors import COMMENTS_CLOSED, REFUSALS, RejectedError, require_confirmation, shaped
 from migrator.wordpress.resources import (
     TYPES_READ_ELSEWHERE,
     CommentFields,
     MediaFields,
+    MediaQuery,
     NewPost,
     NewTerm,
     OtherContent,
     PostFields,
+    PostQuery,
     SiteComment,
     SiteMedia,
     SitePost,
     SiteTerm,
 )
-from migrator.wordpress.xmlrpc_records import CommentStruct, MediaStruct, Options, PostStruct
+from migrator.wordpress.rest_records import Index
+from migrator.wordpress.retry import retrying
+from migrator.wordpress.xmlrpc_records import (
+    AttachmentStruct,
+    CommentStruct,
+    MediaStruct,
+    Options,
+    PostStruct,
+)
 from processors.characters import xml_safe
 
 T = TypeVar("T")
+S = TypeVar("S", bound=Struct)
 
 _RESPONSE = re.compile(r"<methodResponse>.*</methodResponse>", re.S)
 
@@ -47,6 +61,7 @@ class XmlRpcClient:
     def __init__(self, connection: Connection, url: str) -> None:
         self.blog_id, self.username, self.password = 0, connection.login.user, connection.login.password
         self.connection = connection
+        self.writes = 0
         self._url = url
 
     def call(self, method: XmlrpcMethod, shape: type[T]) -> T:
@@ -64,6 +79,7 @@ class XmlRpcClient:
         return None
 
     def _result_of(self, name: str, arguments: Iterable[Any]) -> object:
+        self.writes += not name.startswith("wp.get")
         connection, body = self.connection, dumps(tuple(arguments), name).encode("utf-8", "replace")
         reply = connection.send("POST", self._url, {"Content-Type": "text/xml"}, body)
         # PHP's warnings may come before the reply, and a post may hold what XML cannot.
@@ -79,7 +95,7 @@ class XmlRpcClient:
 
 
 MAX_UPLOAD_BYTES = 32 * 1024 * 1024  # a file is held in memory several times over, here and in PHP
-_PAGE = 50
+_PAGE, _LIGHT_PAGE = 50, 200
 _POST_FIELDS = ["post", "terms"]
 _LIMITED_ROLES = {"author", "contributor", "subscriber"}
 
@@ -95,53 +111,108 @@ class _PostTypes(posts.GetPostTypes):  # type: ignore[misc]
 class XmlRpcApi:
     route = Route.XMLRPC
 
-    def __init__(self, client: XmlRpcClient, *, is_surely_wordpress: bool) -> None:
-        self._client = client
+    def __init__(
+        self, client: XmlRpcClient, index: Index | None = None, *, is_surely_wordpress: bool
+    ) -> None:
+        """`index` is what REST tells every visitor."""
+        self._rest_index = index or Index([])
+        self._lists: dict[tuple[str, str], tuple[int, list[Any]]] = {}
+        self.client = client
         self._is_surely_wordpress = is_surely_wordpress
         self.site_options = cache(self._ask_options)
 
     def _ask_options(self) -> Options:
         """The first call with the password, which goes only to what has proved to be WordPress."""
         if not self._is_surely_wordpress:
-            self._client.call(_SupportedMethods(), list[str])
-        return self._client.call(options.GetOptions(list(Options.__struct_fields__)), Options)
+            self.client.call(_SupportedMethods(), list[str])
+        return self.client.call(options.GetOptions(list(Options.__struct_fields__)), Options)
 
     def account(self) -> Account:
-        site, profile = self.site_options(), self._client.call(users.GetProfile(), records.Profile)
+        site, profile = self.site_options(), self.client.call(users.GetProfile(), records.Profile)
         version = tuple(map(int, re.findall(r"\d+", str(site.software_version.value))[:2]))
         roles = profile.roles.values() if isinstance(profile.roles, dict) else profile.roles
+        rank = OF_AN_ADMINISTRATOR if "administrator" in roles else OF_AN_EDITOR
         return Account(
             profile.username,
-            frozenset() if set(roles) <= _LIMITED_ROLES else OF_AN_EDITOR,
+            frozenset() if set(roles) <= _LIMITED_ROLES else rank,
             str(site.home_url.value),
             version >= (6, 3),
             str(site.blog_url.value),
             hours_of(site.time_zone.value),
+            str(self._rest_index.timezone_string or ""),
+            version >= (6, 9),
+            self._rest_index.namespaces,
         )
 
-    def list_posts(self, post_type: PostType, page: int, search: str | None) -> Page[SitePost]:
-        query = {"post_type": str(post_type), "post_status": STATUSES, "s": search or "", **_paging(page)}
-        method = posts.GetPosts({**query, "orderby": "ID", "order": "ASC"}, _POST_FIELDS)
-        rows = self._client.call(method, list[PostStruct])
-        return [row.as_post() for row in rows], len(rows) == _PAGE
+    def set_time_zone(self, *, is_seoul: bool) -> None:
+        self.client.call(
+            options.SetOptions({"time_zone": "9" if is_seoul else "0"}), dict[str, records.Option]
+        )
+
+    def list_posts(self, post_type: PostType, page: int, query: PostQuery) -> Page[SitePost]:
+        fields = [
+            name for name in PostStruct.__struct_fields__ if query.with_content or name != "post_content"
+        ]
+        if page == 1 and (ids := self._few_matches(post_type, query)) is not None:
+            asks = (
+                partial(self.client.unless_fault, posts.GetPost(it, fields), PostStruct, 401, 404)
+                for it in ids
+            )
+            found = (retrying(self.client.connection, ask) for ask in asks)
+            return [row.as_post() for row in found if row and row.post_type == post_type], False
+        size = _PAGE if query.with_content else _LIGHT_PAGE
+        method = posts.GetPosts(_filter(post_type, query.search, page, size), fields)
+        rows = self.client.call(method, list[PostStruct])
+        return [row.as_post() for row in rows if row.meets(query)], len(rows) == size
+
+    def _few_matches(self, post_type: PostType, query: PostQuery) -> list[int] | None:
+        """XML-RPC filters by nothing but a search. None where listing costs less than asking for each."""
+        if 0 < len(query.ids) <= FEW:
+            return list(query.ids)
+        if not (query.ids or query.slugs or query.between):
+            return None
+        rows = self._light_list(post_type, records.IndexStruct, query.search)
+        ids = [row.post_id for row in rows if row.meets(query)]
+        return ids if len(ids) <= max(FEW, len(rows) // 10) else None
+
+    def _light_list(self, post_type: str, shape: type[S], search: str = "") -> list[S]:
+        """All of a type. It is asked for again only after a write."""
+        writes, rows = self._lists.get((post_type, search), (-1, []))
+        if writes != self.client.writes:
+            writes, rows = self.client.writes, []
+            for page in count(1):
+                method = posts.GetPosts(
+                    _filter(post_type, search, page, _LIGHT_PAGE), shape.__struct_fields__
+                )
+                rows += [shaped(row, shape) for row in self._read(method, list[object])]
+                if len(rows) < page * _LIGHT_PAGE:
+                    break
+            self._lists[post_type, search] = writes, rows
+        return rows
+
+    def _read(self, method: XmlrpcMethod, shape: type[T]) -> T:
+        """One of the several requests of a list, so that a failure does not repeat them all."""
+        return retrying(self.client.connection, partial(self.client.call, method, shape))
 
     def list_public_slugs(self, post_type: PostType, page: int) -> Page[str]:
-        found, more = self.list_posts(post_type, page, None)
+        found, more = self.list_posts(post_type, page, PostQuery(with_content=False))
         return [post.slug for post in found], more
 
     def list_other_content(self) -> list[OtherContent]:
         """XML-RPC tells nothing of widgets or the logo."""
         method = _PostTypes({}, ["name"])
         found = []
-        for name in self._client.call(method, dict[str, object]).keys() - TYPES_READ_ELSEWHERE:
+        for name in self.client.call(method, dict[str, object]).keys() - TYPES_READ_ELSEWHERE:
             query = {"post_type": name, "post_status": "any", "number": 10_000}
             with suppress(*REFUSALS):
-                found += self._client.call(posts.GetPosts(query, _POST_FIELDS), list[records.OtherStruct])
+                found += self.client.call(posts.GetPosts(query, _POST_FIELDS), list[records.OtherStruct])
         return [row.as_other_content() for row in found]
 
     def get_post(self, post_type: PostType, post_id: int) -> SitePost:
-        row = self._client.call(posts.GetPost(post_id, _POST_FIELDS), PostStruct)
+        row = self.client.call(posts.GetPost(post_id, _POST_FIELDS), PostStruct)
         require_confirmation(row.post_id == post_id)
+        if row.post_type not in tuple(PostType):
+            raise RejectedError(f"XML-RPC: {row.post_type}", 404, "404")
         return row.as_post()
 
     def create_post(self, post: NewPost) -> SitePost:
@@ -149,94 +220,110 @@ class XmlRpcApi:
         values |= {"post_type": str(post.type), "comment_status": "open", "ping_status": "closed"}
         if post.number != GUESTBOOK_NUMBER:
             values["custom_fields"] = [{"key": "tistory_id", "value": str(post.number)}]
-        return self.get_post(post.type, self._client.call(posts.NewPost(values), int))
+        return self.get_post(post.type, self.client.call(posts.NewPost(values), int))
 
     def create_posts(self, posts: Sequence[NewPost]) -> list[SitePost | None]:
         return [None] * len(posts)  # hosts take `system.multicall` for an attack on the password
 
     def rehearse_post(self, fields: PostFields) -> None:
         method = posts.EditPost(0, records.post_struct(PostType.POST, fields))
-        require_confirmation(self._client.unless_fault(method, object, 404) is None)
+        require_confirmation(self.client.unless_fault(method, object, 404) is None)
 
     def update_post(self, post_type: PostType, post_id: int, fields: PostFields) -> SitePost:
-        self._client.confirm(posts.EditPost(post_id, records.post_struct(post_type, fields)))
+        self.client.confirm(posts.EditPost(post_id, records.post_struct(post_type, fields)))
         return self.get_post(post_type, post_id)
 
     def trash_post(self, post_type: PostType, post_id: int) -> None:
         if self.get_post(post_type, post_id).status != "trash":  # a second deletion would be for good
-            self._client.confirm(posts.DeletePost(post_id))
+            self.client.confirm(posts.DeletePost(post_id))
 
     def delete_post(self, post_type: PostType, post_id: int) -> None:
         self.trash_post(post_type, post_id)
-        self._client.confirm(posts.DeletePost(post_id))
+        self.client.confirm(posts.DeletePost(post_id))
 
-    def list_media(self, page: int) -> Page[SiteMedia]:
-        # Ordered by date alone, so pages overlap lest an upload of the same second fall between two.
-        method = media.GetMediaLibrary({"number": 200, "offset": (page - 1) * 170})
-        rows = self._client.call(method, list[MediaStruct])
-        private = self._media_among_posts("private") if page == 1 else []  # which the library leaves out
-        return [row.as_media() for row in rows] + private, len(rows) == 200
+    def list_media(self, page: int, query: MediaQuery) -> Page[SiteMedia]:
+        items = (row.as_media() for row in self._light_list("attachment", AttachmentStruct))
+        return self._with_addresses(list(filter(query.admits, items))), False
 
     def search_media(self, stem: str) -> list[SiteMedia]:
-        return self._media_among_posts("inherit", stem)
+        method = posts.GetPosts(_filter("attachment", stem, 1, _PAGE), AttachmentStruct.__struct_fields__)
+        return self._with_addresses(
+            [it.as_media() for it in self.client.call(method, list[AttachmentStruct])]
+        )
 
-    def _media_among_posts(self, status: str, search: str = "") -> list[SiteMedia]:
-        query = {"post_type": "attachment", "post_status": status, "s": search, "number": 10_000}
-        ids = self._client.call(posts.GetPosts(query, ["guid"]), list[records.PostId])
-        rows = (self._client.call(media.GetMediaItem(each.post_id), MediaStruct) for each in ids)
-        return [row.as_media(is_private=status == "private") for row in rows]
+    def _with_addresses(self, items: list[SiteMedia]) -> list[SiteMedia]:
+        """The library omits private files, so `Site.upload` describes each by its address."""
+        folder = f"{self.site_options().blog_url.value}/" if items else ""
+        urls = {it.id: it.url for it in items if it.is_private and it.url.startswith(folder)}
+        if sum(not item.is_private for item in items) > FEW:
+            for offset in count(0, _LIGHT_PAGE):
+                method = media.GetMediaLibrary({"number": _LIGHT_PAGE, "offset": offset})
+                rows = self._read(method, list[MediaStruct])
+                urls |= {row.attachment_id: row.as_media().url for row in rows}
+                if len(rows) < _LIGHT_PAGE:
+                    break
+        for media_id in {item.id for item in items} - urls.keys():
+            urls[media_id] = self._read(media.GetMediaItem(media_id), MediaStruct).as_media().url
+        return [replace(item, url=urls[item.id]) for item in items]
 
-    def upload(self, file: MediaFile, parent_id: int) -> SiteMedia:
+    def upload(self, file: MediaFile, parent_id: int, *, private: bool = False) -> SiteMedia:
         if file.source.size > MAX_UPLOAD_BYTES:
             raise RejectedError("XML-RPC: > 32 MB", 413, "413")
         values = {"name": file.name, "post_id": parent_id, **_content_of(file)}
-        return self._client.call(media.UploadFile(values), MediaStruct).as_media()
+        return self.client.call(media.UploadFile(values), MediaStruct).as_media()
 
     def rehearse_upload(self, file: MediaFile) -> None:
         """A missing name is the one fault that WordPress finds before it writes the file."""
         nameless = media.UploadFile({"name": "", **_content_of(file)})
-        if saved := self._client.unless_fault(nameless, MediaStruct, 400, 500):  # a plugin has named it
+        if saved := self.client.unless_fault(nameless, MediaStruct, 400, 500):  # a plugin has named it
             self.delete_media(saved.attachment_id)
 
     def update_media(self, media_id: int, fields: MediaFields) -> None:
-        self._client.confirm(posts.EditPost(media_id, records.media_struct(fields)))
+        self.client.confirm(posts.EditPost(media_id, records.media_struct(fields)))
 
     def delete_media(self, media_id: int) -> None:
-        self._client.confirm(posts.DeletePost(media_id))
+        self.client.confirm(posts.DeletePost(media_id))
 
     def list_terms(self, taxonomy: Taxonomy, page: int) -> Page[SiteTerm]:
         method = taxonomies.GetTerms(str(taxonomy), {"hide_empty": False})
-        return [row.as_term(taxonomy) for row in self._client.call(method, list[records.TermStruct])], False
+        return [row.as_term(taxonomy) for row in self.client.call(method, list[records.TermStruct])], False
 
     def create_term(self, term: NewTerm) -> int:
-        return self._client.call(taxonomies.NewTerm(records.term_struct(term)), int)
+        return self.client.call(taxonomies.NewTerm(records.term_struct(term)), int)
 
     def create_terms(self, terms: Sequence[NewTerm]) -> list[int | None]:
         return [None] * len(terms)
 
     def delete_term(self, taxonomy: Taxonomy, term_id: int) -> None:
-        self._client.confirm(taxonomies.DeleteTerm(str(taxonomy), term_id))
+        self.client.confirm(taxonomies.DeleteTerm(str(taxonomy), term_id))
 
-    def list_comments(self, post_id: int, page: int) -> Page[SiteComment]:
-        query = {"post_id": post_id, "status": "any", **_paging(page)}
-        rows = self._client.call(comments.GetComments(query), list[CommentStruct])
+    def list_comments(self, post_id: int, page: int, search: str = "") -> Page[SiteComment]:
+        query = {"post_id": post_id, "status": "any", "number": _PAGE, "offset": (page - 1) * _PAGE}
+        rows = self.client.call(comments.GetComments(query), list[CommentStruct])
         return [row.as_comment() for row in rows], len(rows) == _PAGE
 
     def create_comment(self, post_id: int, fields: CommentFields, parent_id: int) -> SiteComment:
         method = comments.NewComment(post_id, {"content": fields.email, "comment_parent": parent_id})
-        return SiteComment(self._client.call(method, int), post_id, fields.email, is_complete=False)
+        try:
+            return SiteComment(self.client.call(method, int), post_id, fields.email, is_complete=False)
+        except RejectedError as error:
+            if error.status == 403:  # also said of a duplicate, which `Site` then finds
+                error.code = COMMENTS_CLOSED
+            raise
 
     def complete_comment(self, comment_id: int, fields: CommentFields) -> None:
-        self._client.confirm(comments.EditComment(comment_id, records.comment_struct(fields)))
+        self.client.confirm(comments.EditComment(comment_id, records.comment_struct(fields)))
 
     def delete_comment(self, comment_id: int) -> None:
-        if self._client.call(comments.GetComment(comment_id), CommentStruct).status not in ("trash", "spam"):
-            self._client.confirm(comments.DeleteComment(comment_id))  # which only moves it to the trash
-        self._client.confirm(comments.DeleteComment(comment_id))
+        if self.client.call(comments.GetComment(comment_id), CommentStruct).status not in ("trash", "spam"):
+            self.client.confirm(comments.DeleteComment(comment_id))  # which only moves it to the trash
+        self.client.confirm(comments.DeleteComment(comment_id))
 
 
-def _paging(page: int) -> dict[str, int]:
-    return {"number": _PAGE, "offset": (page - 1) * _PAGE}
+def _filter(post_type: str, search: str, page: int, size: int) -> dict[str, object]:
+    statuses = "inherit,private" if post_type == "attachment" else STATUSES
+    paging = {"orderby": "ID", "order": "ASC", "number": size, "offset": (page - 1) * size}
+    return {"post_type": str(post_type), "post_status": statuses, "s": search, **paging}
 
 
 def _content_of(file: MediaFile) -> dict[str, object]:

@@ -8,7 +8,6 @@ from xmlrpc.client import DateTime
 from msgspec import Struct
 
 from migrator.model import PostType, Taxonomy
-from migrator.sync.slugs import encoded
 from migrator.text import from_html
 from migrator.wordpress.resources import (
     CommentFields,
@@ -16,11 +15,13 @@ from migrator.wordpress.resources import (
     NewTerm,
     OtherContent,
     PostFields,
+    PostQuery,
     SiteComment,
     SiteMedia,
     SitePost,
     SiteTerm,
     gmt_date,
+    stored_slug,
 )
 
 _MEDIA_NAMES = {
@@ -53,9 +54,19 @@ class TermStruct(Struct):
     name: str
     slug: str
     parent: int
+    description: str = ""
+    count: int = 0
 
     def as_term(self, taxonomy: Taxonomy) -> SiteTerm:
-        return SiteTerm(self.term_id, taxonomy, from_html(self.name), unquote(self.slug), self.parent)
+        return SiteTerm(
+            self.term_id,
+            taxonomy,
+            from_html(self.name),
+            unquote(self.slug),
+            self.parent,
+            self.description,
+            self.count,
+        )
 
 
 class MediaStruct(Struct):
@@ -66,17 +77,30 @@ class MediaStruct(Struct):
     description: str
     metadata: Any
 
-    def as_media(self, *, is_private: bool = False) -> SiteMedia:
+    def as_media(self) -> SiteMedia:
         url, names = str(self.link or ""), (self.title, self.description)
-        return SiteMedia.of(self.attachment_id, url, self.parent, self.metadata, names, is_private)
+        return SiteMedia.of(self.attachment_id, url, self.parent, self.metadata, names, is_private=False)
 
 
 class FeaturedMedia(Struct):
     attachment_id: int
 
 
-class PostId(Struct):
+class AttachmentStruct(Struct):
+    """A file as `wp.getPosts` tells of it, which knows the private ones too."""
+
     post_id: int
+    post_parent: int
+    post_status: str
+    post_name: str
+    post_title: str
+    post_content: str
+    guid: str
+
+    def as_media(self) -> SiteMedia:
+        """With its description in place of its address, which only the library tells."""
+        names, is_private = (self.guid, self.post_name, self.post_title), self.post_status == "private"
+        return SiteMedia.of(self.post_id, self.post_content, self.post_parent, None, names, is_private)
 
 
 class OtherStruct(Struct):
@@ -89,22 +113,31 @@ class OtherStruct(Struct):
         return OtherContent(self.post_content, cover_id, frozenset(term.term_id for term in self.terms))
 
 
-class PostStruct(Struct):
+class IndexStruct(Struct):
     post_id: int
-    post_type: PostType
-    post_status: str
     post_name: str
     post_date_gmt: DateTime
+
+    def meets(self, query: PostQuery) -> bool:
+        return query.admits(self.post_id, unquote(self.post_name), gmt_date(self.post_date_gmt.value))
+
+
+class PostStruct(IndexStruct):
+    post_type: str
+    post_status: str
+    post_date: DateTime
+    post_modified_gmt: DateTime
     post_title: str
-    post_content: str
+    post_excerpt: str
     link: str
     terms: list[TermStruct]
     post_thumbnail: FeaturedMedia | tuple[()]
+    post_content: str = ""
 
     def as_post(self) -> SitePost:
         return SitePost(
             self.post_id,
-            self.post_type,
+            PostType(self.post_type),
             self.post_status,
             unquote(self.post_name),
             gmt_date(self.post_date_gmt.value),
@@ -113,6 +146,9 @@ class PostStruct(Struct):
             self.link,
             {each: [term.term_id for term in self.terms if term.taxonomy == each] for each in Taxonomy},
             self.post_thumbnail.attachment_id if self.post_thumbnail else 0,
+            gmt_date(self.post_modified_gmt.value),
+            self.post_excerpt,
+            self.post_date.value == self.post_date_gmt.value,
         )
 
 
@@ -122,18 +158,21 @@ class CommentStruct(Struct):
     author_email: str
     content: str
     status: str | bool
+    type: str = ""
 
     def as_comment(self) -> SiteComment:
-        return SiteComment.of(self.comment_id, self.post_id, self.author_email, self.content)
+        return SiteComment.of(
+            self.comment_id, self.post_id, self.author_email, self.content, self.status, self.type
+        )
 
 
 def post_struct(post_type: PostType, fields: PostFields) -> dict[str, object]:
-    texts = ("title", "content", "status")
+    texts = ("title", "content", "excerpt", "status")
     values: dict[str, object] = {
         f"post_{name}": str(value) for name, value in fields.items() if name in texts
     }
     if "slug" in fields:
-        values["post_name"] = encoded(fields["slug"])
+        values["post_name"] = stored_slug(fields["slug"])
     if "date" in fields:
         values["post_date_gmt"] = _without_dashes(fields["date"])
     if "cover_id" in fields:
@@ -149,7 +188,7 @@ def media_struct(fields: MediaFields) -> dict[str, object]:
 
 def term_struct(term: NewTerm) -> dict[str, object]:
     parent = {"parent": term.parent_id} if term.parent_id else {}
-    return {"taxonomy": str(term.taxonomy), "name": term.name_html, "slug": encoded(term.slug), **parent}
+    return {"taxonomy": str(term.taxonomy), "name": term.name_html, "slug": stored_slug(term.slug), **parent}
 
 
 def comment_struct(fields: CommentFields) -> dict[str, object]:

@@ -107,6 +107,9 @@ class WordPress:
             "php",
             "-d",
             "display_errors=stderr",
+            "-dopcache.enable_cli=1",
+            f"-dopcache.file_cache={self.root / 'opcache'}",
+            "-dopcache.file_cache_only=1",
             self.root / "run.php",
             self.url.removeprefix("http://"),
         ]
@@ -155,6 +158,7 @@ def _lay_out(root):
     shutil.copytree(wordpress_files(), root, dirs_exist_ok=True, copy_function=shutil.copyfile)
     shutil.copytree(_SITE_FILES, root, dirs_exist_ok=True)
     shutil.copy(content / "plugins/sqlite-database-integration/db.copy", content / "db.php")
+    (root / "opcache").mkdir()
     (content / "mu-plugins").mkdir(exist_ok=True)
     (root / "offline.php").rename(content / "mu-plugins/offline.php")
 
@@ -164,6 +168,7 @@ def _serving(root, workers):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     settings = ["-dupload_max_filesize=64M", "-dpost_max_size=64M", "-dopcache.revalidate_freq=0"]
+    settings += ["-dopcache.enable_cli=1", "-dopcache.file_update_protection=0"]
     with (root / "server.log").open("wb") as log:
         server = subprocess.Popen(
             ["php", *settings, "-S", f"127.0.0.1:{port}", "-t", root, root / "router.php"],

@@ -1,8 +1,8 @@
 """What delivery relies on, asked alike of real WordPress and of the one in memory that the model runs on."""
 
 import threading
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
 import pytest
@@ -12,10 +12,12 @@ from migrator.config.settings import Route, Settings
 from migrator.files.naming import hash_of, identify
 from migrator.model import Login, PostType, SourceFile, Taxonomy
 from migrator.wordpress.connect import connect
-from migrator.wordpress.errors import RejectedError
-from migrator.wordpress.resources import CommentFields, NewPost, NewTerm
+from migrator.wordpress.errors import RejectedError, is_comments_closed
+from migrator.wordpress.resources import CommentFields, NewPost, NewTerm, PostQuery
+from migrator.wordpress.site import Site
 from tests.support.backups import picture
-from tests.support.memory_site import Database, MemoryApi
+from tests.support.connections import connection_to
+from tests.support.memory_site import URL, Database, MemoryApi
 
 POST, CATEGORY, TAG = PostType.POST, Taxonomy.CATEGORY, Taxonomy.TAG
 DATE = datetime(2020, 1, 2, 3, 4, 5, tzinfo=UTC)
@@ -25,9 +27,14 @@ COMMENT = CommentFields("손님", "7@tistory.invalid", "", DATE, "안녕")
 
 @dataclass
 class Subject:
-    api: object
+    whole: Site
     listed_media: object
     rename_uploads: object
+    close_old_comments: object
+
+    @property
+    def api(self):
+        return self.whole.api
 
     @property
     def is_rest(self):
@@ -41,29 +48,39 @@ class Subject:
         return self.api.update_post(post.type, post.id, {"date": DATE, **fields})
 
     def media(self):
-        return sorted(self.api.list_media(1)[0], key=lambda item: item.id)
+        return self.whole.media()
 
 
-@pytest.fixture(params=["memory-rest", "memory-xmlrpc", "real-rest", "real-xmlrpc"])
+def connected(wordpress, route):
+    login, settings = Login(wordpress.user, wordpress.password), Settings(to=Route(route))
+    return connect(wordpress.url, login, settings, threading.Event())
+
+
+@pytest.fixture(
+    params=["memory-rest", "memory-xmlrpc"]
+    + [pytest.param(f"real-{route}", marks=pytest.mark.slow) for route in ("rest", "xmlrpc")]
+)
 def site(request):
     kind, route = request.param.split("-")
     if kind == "memory":
         db = Database()
+        api = MemoryApi(db, route)
         yield Subject(
-            MemoryApi(db, route),
+            Site(connection_to(URL), api, api.account()),
             lambda: [item.id for item in db.listed_media()],
             lambda: setattr(db, "renames_uploads", True),
+            lambda: setattr(db, "closes_old_comments", True),
         )
         return
     wordpress = request.getfixturevalue("wordpress")
-    login, settings = Login(wordpress.user, wordpress.password), Settings(to=Route(route))
-    with connect(wordpress.url, login, settings, threading.Event()) as real:
+    with connected(wordpress, route) as real:
         yield Subject(
-            real.api,
+            real,
             lambda: [
                 it["id"] for it in requests.get(f"{wordpress.url}/wp-json/wp/v2/media", timeout=60).json()
             ],
             lambda: wordpress.plugin("add_filter('sanitize_file_name', fn($name) => uniqid() . '.png');"),
+            lambda: wordpress.php("update_option('close_comments_for_old_posts', 1);"),
         )
 
 
@@ -87,8 +104,11 @@ def test_a_posts_life(site):
         0,
     )
     assert (post.all_term_ids, page.all_term_ids) == ({1}, set())
-    assert api.list_posts(POST, 1, None) == ([post], False) and api.list_posts(POST, 1, "찾을말")[0] == []
-    assert api.list_posts(PostType.PAGE, 1, "찾을말")[0] == [page]
+    assert (
+        api.list_posts(POST, 1, PostQuery()) == ([post], False)
+        and api.list_posts(POST, 1, PostQuery("찾을말"))[0] == []
+    )
+    assert api.list_posts(PostType.PAGE, 1, PostQuery("찾을말"))[0] == [page]
     if site.is_rest:
         assert refusal(api.get_post, POST, page.id) == 404
 
@@ -104,10 +124,107 @@ def test_a_posts_life(site):
     assert site.update(twin, status="private").slug == "새-글-2"
 
     api.trash_post(POST, post.id)
-    trashed = api.list_posts(POST, 1, None)[0][0]
+    trashed = api.list_posts(POST, 1, PostQuery())[0][0]
     assert (trashed.status, trashed.slug, trashed.content) == ("trash", "새-글__trashed", public.content)
     api.delete_post(POST, post.id)
     assert refusal(api.get_post, POST, post.id) == refusal(api.trash_post, POST, post.id) == 404
+
+
+def test_a_pending_post_keeps_its_slug_and_date(site):
+    post = site.create("pending")
+    assert (post.status, post.slug, post.date) == ("pending", "글", DATE)
+    assert (post.modified == DATE) == site.is_rest  # REST's new post counts as modified at its own date
+    for status in ("pending", "draft", "pending", "publish"):
+        post = site.api.update_post(POST, post.id, {"status": status, "excerpt": "a &amp; b"})
+        assert (post.status, post.slug, post.date, post.excerpt) == (status, "글", DATE, "a &amp; b")
+    assert datetime.now(UTC) - post.modified < timedelta(hours=1)
+    assert site.update(post, excerpt="").excerpt == ""
+
+
+@pytest.mark.parametrize("few", [20, 0], ids=["one by one", "by listing"])
+def test_posts_are_found_by_id_slug_and_date(site, few, monkeypatch):
+    monkeypatch.setattr("migrator.wordpress.xmlrpc_api.FEW", few)
+    first, page = site.create(slug="첫-글"), site.create(post_type=PostType.PAGE, slug="쪽")
+    later = site.update(site.create(slug="c++"), date=DATE + timedelta(days=9), content="찾을말")
+    upload = site.api.upload(FILE, first.id)
+
+    def found(**conditions):
+        return list(site.whole.posts(PostQuery(**conditions)))
+
+    assert found(ids=[first.id, page.id, upload.id, 999]) == [first, page]
+    assert found(ids=[later.id, *range(1000, 1600)]) == [later]
+    assert found(slugs=["쪽", "c++", *(f"{'없는-글' * 5}{n}" for n in range(20))]) == [later, page]
+    assert found(between=(DATE, DATE)) == [first, page]
+    assert found(search="찾을말", with_content=False) == [replace(later, content="")]
+    site.update(first, slug="바뀐-글")
+    assert [post.id for post in found(slugs=["바뀐-글"])] == [first.id]
+
+
+@pytest.mark.parametrize("few", [20, 0], ids=["one by one", "by listing"])
+def test_files_are_found_by_post_and_name(site, few, monkeypatch):
+    monkeypatch.setattr("migrator.wordpress.xmlrpc_api.FEW", few)
+    whole, post, other = site.whole, site.create("publish"), site.create("publish", slug="둘")
+    titled = replace(
+        identify(SourceFile("b.png", len(picture(2)), lambda: BytesIO(picture(2))), is_shown=True), title="표"
+    )
+    hidden, shown = whole.upload(FILE, post.id, private=True), whole.upload(titled, other.id)
+    assert hidden.is_private and site.listed_media() == [shown.id]
+    assert whole.media([post.id]) == whole.media_named([FILE.name]) == [hidden]
+    assert whole.media([other.id]) == whole.media_named([titled.name]) == [shown]
+    assert whole.media([]) == whole.media_named([]) == []
+    whole.update_media(hidden.id, {"status": "inherit"})
+    assert sorted(site.listed_media()) == [hidden.id, shown.id]
+    assert whole.media() == [replace(hidden, is_private=False), shown]
+
+
+def test_comments_closed_by_age(site):
+    post = site.create("pending")
+    site.close_old_comments()
+    with pytest.raises(RejectedError) as refused:
+        site.whole.ensure_comment(post.id, COMMENT, 0, None)
+    assert is_comments_closed(refused.value)
+    site.update(post, date=datetime.now(UTC))
+    made = site.whole.ensure_comment(post.id, COMMENT, 0, None)
+    assert [(it.id, it.is_complete) for it in site.whole.all_comments("tistory.invalid")] == [(made, True)]
+
+
+@pytest.mark.parametrize("route", ["rest", "xmlrpc"])
+def test_a_time_zone_that_was_never_set(wordpress, route):
+    def zone():
+        with connected(wordpress, route) as site:
+            return site.account.has_time_zone, site.account.utc_offset
+
+    wordpress.php("update_option('timezone_string', 'UTC');")
+    assert zone() == (True, 0)
+    wordpress.php("update_option('timezone_string', '');")
+    with connected(wordpress, route) as site:
+        assert not site.account.has_time_zone and site.may("manage_options") and site.account.has_math_block
+        shell = site.create_post(NewPost(POST, 1, {"title": "…", "status": "pending"}), lambda: None)
+        post = site.update(POST, shell.id, {"title": "제목", "slug": "글", "date": DATE, "status": "publish"})
+        assert (post.slug, post.date, post.is_dated_in_utc) == ("글", DATE, True)
+        assert [term.count for term in site.terms(CATEGORY)] == [1]
+        site.set_seoul_time()
+        post = site.update(POST, post.id, {"date": DATE})
+        assert (post.date, post.is_dated_in_utc) == (DATE, False)
+        assert zone() == (True, 9)
+        site.unset_time_zone()
+    assert zone() == (False, 0)
+
+
+@pytest.mark.parametrize("route", ["rest", "xmlrpc"])
+def test_the_terms_that_menus_name(wordpress, route):
+    classic, linked = (
+        wordpress.rest("POST", "categories", name=name, description="설명")["id"] for name in "ab"
+    )
+    menu = wordpress.rest("POST", "menus", name="menu")["id"]
+    wordpress.rest("POST", "menu-items", menus=menu, type="taxonomy", object="category", object_id=classic)
+    link = '<!-- wp:navigation-link {{"type":"{}","id":{},"kind":"{}"}} /-->'.format
+    links = link("category", linked, "taxonomy") + link("page", 77, "post-type")
+    wordpress.rest("POST", "navigation", content=links, status="publish")
+    with connected(wordpress, route) as site:
+        named = {term_id for each in site.other_content() for term_id in each.term_ids}
+        assert named == ({classic, linked} if route == "rest" else {linked})
+        assert {it.id for it in site.terms(CATEGORY) if it.description == "설명"} == {classic, linked}
 
 
 def test_who_can_list_a_file(site):

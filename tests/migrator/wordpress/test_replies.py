@@ -10,7 +10,7 @@ from requests_mock import ANY
 from migrator.model import MediaFile, PostType, SourceFile, Taxonomy
 from migrator.wordpress.discovery import on_site
 from migrator.wordpress.errors import RejectedError, SiteError
-from migrator.wordpress.resources import CommentFields, NewPost, NewTerm
+from migrator.wordpress.resources import CommentFields, MediaQuery, NewPost, NewTerm, PostQuery
 from migrator.wordpress.rest_api import RestApi
 from migrator.wordpress.rest_client import RestClient, json_in
 from migrator.wordpress.xmlrpc_api import XmlRpcApi, XmlRpcClient
@@ -21,9 +21,9 @@ FILE = MediaFile("t2w-a.png", "image/png", SourceFile("a.png", 1, lambda: io.Byt
 TERM = NewTerm(Taxonomy.TAG, "a", "a", 0)
 COMMENT = CommentFields("a", "1@tistory.invalid", "", datetime(2020, 1, 1, tzinfo=UTC), "b")
 CALLS = {
-    "account": (), "list_posts": (POST, 1, None), "list_public_slugs": (POST, 1), "get_post": (POST, 7),
+    "account": (), "list_posts": (POST, 1, PostQuery()), "list_public_slugs": (POST, 1), "get_post": (POST, 7),
     "create_post": (NewPost(POST, 1, {}),), "rehearse_post": ({},), "update_post": (POST, 7, {}),
-    "trash_post": (POST, 7), "delete_post": (POST, 7), "list_media": (1,), "search_media": ("a",),
+    "trash_post": (POST, 7), "delete_post": (POST, 7), "list_media": (1, MediaQuery()), "search_media": ("a",),
     "upload": (FILE, 7), "rehearse_upload": (FILE,), "update_media": (7, {}), "delete_media": (7,),
     "list_terms": (Taxonomy.TAG, 1), "create_term": (TERM,), "delete_term": (Taxonomy.TAG, 7),
     "list_comments": (7, 1), "create_comment": (7, COMMENT, 0), "complete_comment": (7, COMMENT),

@@ -3,6 +3,7 @@
 
 $is_local = fn($url) => in_array(parse_url($url, PHP_URL_HOST), ['127.0.0.1', 'localhost'], true);
 
+add_filter('wp_hash_password_options', fn() => ['cost' => 4]); // XML-RPC checks the password at every call
 add_filter('pre_wp_mail', '__return_true');
 add_filter('pre_option_show_avatars', '__return_zero');
 add_filter('pre_http_request', fn($answer, $options, $url) => $is_local($url) && !wp_installing()
