@@ -3,13 +3,17 @@ BIN := .venv/bin
 READY := .venv/.installed
 CATALOGUES := $(patsubst %.po,%.mo,$(wildcard migrator/locales/*/LC_MESSAGES/*.po))
 
-.PHONY: demo test test-lowest lint bench translations screenshots windows lock
+.PHONY: demo test test-slow test-lowest lint bench translations screenshots windows lock
 
 demo: $(CATALOGUES)
 	$(BIN)/tistory2wp migrate fixtures/sample-blog/sample-1-1 --site https://new.example --offline --out out
 
 test: $(CATALOGUES)
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto -m "not slow"
+
+# The tests that need a real WordPress, a web server or Chromium. tests/conftest.py marks them.
+test-slow: $(CATALOGUES)
+	$(BIN)/pytest --numprocesses auto -m slow
 
 # The oldest release of each dependency that pyproject.toml allows. TESTS are arguments for pytest.
 test-lowest: $(CATALOGUES)

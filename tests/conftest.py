@@ -1,6 +1,9 @@
+import inspect
 import ipaddress
 import os
+import re
 import socket
+from functools import cache
 
 import pytest
 
@@ -12,18 +15,28 @@ pytest_plugins = [
     for name in ("web", "browser", "wordpress", "old_blog", "live", "shared_host", "app")
 ]
 
-_SLOW_FIXTURES = {"shared_wordpress"}
+_SLOW_FIXTURES = {"shared_wordpress", "shared_host", "page"}
+_SLOW_CALLS = re.compile(
+    r"\b(invalid_blocks|after_an_edit|chromium|offline_page|running_wordpress|apache|nginx)\("
+)
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: needs WordPress, a browser or Node; `make test-slow` runs it")
+    config.addinivalue_line(
+        "markers", "slow: needs WordPress, a web server or Chromium; `make test-slow` runs it"
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if _SLOW_FIXTURES.intersection(item.fixturenames):
+        if _SLOW_FIXTURES.intersection(item.fixturenames) or _makes_a_slow_call(item.function):
             item.add_marker(pytest.mark.slow)
+
+
+@cache
+def _makes_a_slow_call(test):
+    return bool(_SLOW_CALLS.search(inspect.getsource(test)))
 
 
 @pytest.fixture(autouse=True)
