@@ -70,7 +70,7 @@ class Settings:
     bookmarks: Bookmarks = Bookmarks.FETCH
     failed_bookmarks: FailedBookmarks = FailedBookmarks.ORIGINAL
     remote_pictures: RemotePictures = RemotePictures.KAKAO
-    strip_location: bool = False
+    strip_location: bool = True
     shrink_pictures: bool = False
     max_picture_width: int = 1600
     featured_images: FeaturedImages = FeaturedImages.AUTO

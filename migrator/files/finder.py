@@ -1,29 +1,43 @@
 """Gives each file the form and the name in which it travels."""
 
-from collections.abc import Iterable
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
 from migrator.backup.layout import READ_ERRORS
 from migrator.backup.reading import Backup
+from migrator.config.settings import Settings
 from migrator.files.location import without_location
-from migrator.files.naming import hash_of, identify
+from migrator.files.naming import content_hash, hash_of, identify, original_hash_of
+from migrator.files.reencoding import NOT_DRAWN_BY_BROWSERS, Reencoder
 from migrator.files.remote import RemoteFiles
-from migrator.files.shrinking import Shrinker
 from migrator.model import MediaFile, SourceFile
 from processors.notes import Note, NoteKind
 
 HAS_LOCATION = NoteKind(
-    "PhotoLocation",
-    "Photos that tell where they were taken: {count}. --strip-location removes the coordinates.",
+    "PhotoLocation", "Photos that tell where they were taken: {count}. {remedy.strip_location}"
 )
 LOCATION_REMOVED = NoteKind("LocationRemoved", "Photos whose coordinates were removed: {count}.", False)
 LOCATION_MAY_REMAIN = NoteKind(
     "LocationMayRemain",
     "{name} may still tell where it was taken; remove its location in a photo app, or leave it out.",
 )
+NOT_CONVERTED = NoteKind(
+    "PictureNotConverted", "{name} could not be converted, and most browsers cannot show it as it is."
+)
+ON_ANOTHER_HOST = NoteKind(
+    "PicturesOnAnotherHost",
+    "Pictures in these posts are still loaded from {host}, and vanish if it removes them: {posts}. "
+    "{remedy.copy_remote_pictures}",
+)
+
+_POSTS_NAMED = 20
 
 
 class Loaded(NamedTuple):
@@ -37,37 +51,120 @@ class FileFinder:
     """What all posts of a run share."""
 
     def __init__(
-        self, backup: Backup, remote: RemoteFiles, shrinker: Shrinker | None = None, *, strip_location: bool
+        self, backup: Backup, remote: RemoteFiles, settings: Any, strip_location: bool = True
     ) -> None:
+        if not isinstance(settings, Settings):
+            given = {"out": remote.folder.parent, "max_picture_width": settings.width if settings else 1600}
+            settings = Settings(shrink_pictures=bool(settings), strip_location=strip_location, **given)  # type: ignore[arg-type]
         self.backup = backup
         self.remote = remote
-        self.shrinker = shrinker
         self.loaded: dict[str, MediaFile] = {}
         """By name, the files of the posts that have been converted."""
-        self._strips_location = strip_location or shrinker is not None
+        self.posts_by_other_host = defaultdict[str, set[int]](set)
+        self._reencoder = Reencoder(remote.folder, settings.max_picture_width)
+        self._shrinks = settings.shrink_pictures
+        self._strips_location = settings.strip_location or settings.shrink_pictures
+        self._shrunk: dict[SourceFile, MediaFile | Note | None] = {}
+        self._hashes: dict[str, frozenset[str]] = {}
+        self._located_hashes: dict[str, str | None] = {}
 
     def load(self, source: SourceFile, *, is_shown: bool) -> Loaded:
-        """A picture that is only offered for download is not shrunk."""
+        """A picture that is only offered for download loses its location, and is otherwise left alone."""
+        original = identify(source, is_shown=is_shown)
         blanked = without_location(source)
-        location = None if blanked is source else LOCATION_REMOVED if self._strips_location else HAS_LOCATION
-        file = self.shrinker.shrink(source) if self.shrinker and is_shown else None
-        notes = [file] if isinstance(file, Note) else []
-        if not isinstance(file, MediaFile):
-            file = identify(blanked if self._strips_location else source, is_shown=is_shown)
-            if not file.is_picture:
-                file = self._under_first_name(file)
-            elif self._strips_location and _may_still_tell_location(file):
-                notes.append(LOCATION_MAY_REMAIN(name=source.name))
-                location = None
+        clean = original if blanked is source else identify(blanked, is_shown=is_shown)
+        full_size = clean if self._strips_location else original
+        still_tells = _has_coordinates(clean)
+        must_convert = original.media_type in NOT_DRAWN_BY_BROWSERS or (still_tells and self._strips_location)
+
+        def unshrunk() -> MediaFile:
+            return (self._reencoder.convert(original) if is_shown and must_convert else None) or full_size
+
+        shrunk = self._shrink(original) if self._shrinks and is_shown else None
+        file = (
+            self._with_fallback(shrunk, original, unshrunk) if isinstance(shrunk, MediaFile) else unshrunk()
+        )
+        notes = [shrunk] if isinstance(shrunk, Note) else []
+        location = None
+        if blanked is not source or still_tells:
+            location = HAS_LOCATION if file is original and not self._strips_location else LOCATION_REMOVED
+        if file is full_size and still_tells and self._strips_location:
+            notes, location = [*notes, LOCATION_MAY_REMAIN(name=source.name)], None
+        if is_shown and file.media_type in NOT_DRAWN_BY_BROWSERS:
+            notes.append(NOT_CONVERTED(name=source.name))
+        if not file.is_picture:
+            file = self._under_first_name(file)
+
         self.loaded[file.name] = file
+        forms = (file.name, original.name, clean.name, self._reencoder.shrunk_stem(original))
+        self._hashes[file.name] = self.hashes_of(file.name).union(filter(None, map(hash_of, forms)))
+        if location is LOCATION_REMOVED:
+            self._located_hashes[file.name] = hash_of(original.name)
         return Loaded(file, notes, location)
 
-    def in_folders(self, numbers: Iterable[int]) -> list[SourceFile]:
-        return [source for number in numbers for source in self.backup.files(number)]
+    def hashes_of(self, name: str) -> frozenset[str]:
+        """Of each form in which a loaded file may be on a site: as it was, without its location, shrunk."""
+        return self._hashes.get(name, frozenset())
+
+    def located_hash(self, name: str) -> str | None:
+        """The hash that a loaded file had before its location was removed. None if it had none."""
+        return self._located_hashes.get(name)
+
+    def notes(self) -> list[Note]:
+        """About all the posts that have been converted."""
+        return [
+            ON_ANOTHER_HOST(host=host, posts=_listed(sorted(posts)))
+            for host, posts in sorted(self.posts_by_other_host.items())
+        ]
+
+    def shrink_ahead(self, numbers: Iterable[int], on_progress: Callable[[int, int], None]) -> None:
+        """On all cores: Pillow lets other threads run while it works."""
+
+        def attempt(source: SourceFile) -> None:
+            with suppress(*READ_ERRORS):  # met again, and reported, when its post is converted
+                self._shrink(identify(source, is_shown=True))
+
+        sources, pool = self._in_folders(numbers), ThreadPoolExecutor(os.cpu_count())
+        try:
+            for done, _result in enumerate(pool.map(attempt, sources), 1):
+                on_progress(done, len(sources))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def as_they_will_travel(self, numbers: Iterable[int]) -> list[SourceFile]:
-        sources = self.in_folders(numbers)
-        return list(map(self.shrinker.known_result, sources)) if self.shrinker else sources
+        """The files in these posts' folders, shrunk where `shrink_ahead` did that."""
+        return [
+            shrunk.source if isinstance(shrunk := self._shrunk.get(source), MediaFile) else source
+            for source in self._in_folders(numbers)
+        ]
+
+    def hashes_before_shrinking(self) -> set[frozenset[str | None]]:
+        """For each picture that was made smaller: its hash with its location, and without."""
+        return {
+            frozenset({original_hash_of(shrunk.name), content_hash(without_location(source))})
+            for source, shrunk in self._shrunk.items()
+            if isinstance(shrunk, MediaFile)
+        }
+
+    def _in_folders(self, numbers: Iterable[int]) -> list[SourceFile]:
+        return [source for number in numbers for source in self.backup.files(number)]
+
+    def _shrink(self, original: MediaFile) -> MediaFile | Note | None:
+        if original.source not in self._shrunk:
+            self._shrunk[original.source] = self._reencoder.shrink(original)
+        return self._shrunk[original.source]
+
+    def _with_fallback(
+        self, shrunk: MediaFile, original: MediaFile, unshrunk: Callable[[], MediaFile]
+    ) -> MediaFile:
+        def without_webp() -> MediaFile:
+            """Under the same hash, so that a later run finds the upload in whichever form the site took."""
+            if isinstance(result := self._reencoder.shrink(original, webp=False), MediaFile):
+                return result
+            file = unshrunk()
+            return replace(file, name=PurePosixPath(shrunk.name).stem + PurePosixPath(file.name).suffix)
+
+        return replace(shrunk, fallback=without_webp) if shrunk.media_type == "image/webp" else shrunk
 
     def _under_first_name(self, file: MediaFile) -> MediaFile:
         """Equal attachments share the name of the first in the backup, whichever posts are run."""
@@ -82,12 +179,18 @@ class FileFinder:
     @cached_property
     def _by_size(self) -> dict[int, list[SourceFile]]:
         sources: dict[int, list[SourceFile]] = {}
-        for source in self.in_folders(post.number for post in self.backup.posts):
+        for source in self._in_folders(post.number for post in self.backup.posts):
             sources.setdefault(source.size, []).append(source)
         return sources
 
 
-def _may_still_tell_location(picture: MediaFile) -> bool:
-    from migrator.files.location import may_tell_location
+def _has_coordinates(file: MediaFile) -> bool:
+    if not file.is_picture:
+        return False
+    from migrator.files.pictures import has_coordinates
 
-    return picture.media_type != "image/svg+xml" and may_tell_location(picture.source)
+    return has_coordinates(file.source)
+
+
+def _listed(numbers: Sequence[int]) -> str:
+    return ", ".join(map(str, numbers[:_POSTS_NAMED])) + (", …" if numbers[_POSTS_NAMED:] else "")

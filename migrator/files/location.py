@@ -1,211 +1,216 @@
-"""Finds where a photo says it was taken, and blanks that as the photo streams by.
+"""Removes from a picture where it was taken, and leaves the rest of the file as it is.
 
-Bytes are only overwritten, never added or removed, so the size and every offset in the file stay true.
+Every format stores Exif and XMP in the same form, and so do the previews and clips that phones append to a
+photo. So they are searched for in the whole file, with no need to know its layout. Bytes are overwritten and
+never added or removed, which keeps every offset true.
 """
 
 import io
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
-from typing import IO, Any
+from typing import Literal, NamedTuple
 
-from PIL import Image
-from PIL.ImageFile import ImageFile
-
-from migrator.files.gps_tags import (
-    MAX_METADATA_BYTES,
-    blank_exif,
-    blank_png_text,
-    blank_xmp,
-    holds_coordinates,
-)
-from migrator.files.picture_header import UnreadablePictureError, open_picture
 from migrator.model import SourceFile
 
-_PATCH_BYTES = 256
-_JPEG_APP1, _JPEG_COMMENT, _JPEG_SCAN = 0xE1, 0xFE, 0xDA
-_JPEG_NO_SEGMENT = {0x00, 0x01, 0xFF, *range(0xD0, 0xD9)}  # after 0xFF, these have no length or content
-_MOST_STRAY_BYTES = 1 << 16
+GPS_DIRECTORY = 0x8825
+COORDINATE_TAGS = (2, 4, 20, 22)  # latitude and longitude, of the camera and of the subject
+
+_ByteOrder = Literal["little", "big"]
+
+_JPEG, _PNG = b"\xff\xd8", b"\x89PNG"
+_JPEG_SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)  # its kind and its length
+_JPEG_COMMENT, _JPEG_PIXELS = b"\xfe", b"\xda"
 _PNG_PADDING = b"paDd"  # by its letter case an optional, private chunk, which readers skip
-_WEBP_HAS_METADATA = 0b1100
+_PNG_RAW_PROFILE = re.compile(rb"(\s*[^\n]+\n *\d+\n)([0-9a-fA-F\n]+)")
+_MAX_TEXT_BYTES = 8 << 20
 
-_Rewrite = tuple[int, bytes, bytes]  # an offset, the bytes there, and the same without the location
+_EXIF_HEADERS: dict[bytes, _ByteOrder] = {b"II*\0": "little", b"MM\0*": "big"}
+_EXIF_HEADER_BYTES, _ENTRY_BYTES = 8, 12
+_TYPE_BYTES = {3: 2, 4: 4, 5: 8, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8}
+_MAX_EXIF_BLOCKS, _MAX_DIRECTORIES, _MAX_ENTRIES = 50, 200, 1000
 
-
-@dataclass(frozen=True, slots=True)
-class Patch:
-    offset: int
-    data: bytes
+_XMP_NAME = rb"[\w-]{1,40}:(?:GPS\w{1,40}|Latitude|Longt?itude)"  # drones misspell it
+_XMP_TAG = re.compile(
+    rb"""\s%s\s*=\s*(?:"[^"<]*"|'[^'<]*')|<(%s)(?:\s[^<>]*)?(?<!/)>.{0,2000}?</\1\s*>"""
+    % (_XMP_NAME, _XMP_NAME),
+    re.IGNORECASE | re.DOTALL,
+)
+_XMP_COORDINATE = re.compile(rb"[^=>]{0,80}(?:itude|position|coordinates)\b.{0,2000}?[1-9]", re.I | re.DOTALL)
+_NAMED_COORDINATE = re.compile(rb"""(?:latitude|longt?itude)[\s"':=>+-]{1,9}\d{1,3}[.,][\d.,]+""", re.I)
+_WORDS_NEAR_COORDINATES = (b"itude", b"ITUDE", b"GPSPosition", b"GPSCoordinates")
+_NEAR_BYTES = 1 << 16
+_IN_A_CLIP = re.compile(rb"[+-]\d\d\.\d{3,15}[+-]\d{3}\.\d{3,15}")  # ISO 6709
+_IN_FREE_TEXT = re.compile(
+    rb"""(?:latitude|longt?itude|coordinates|gps.?position|\b(?:gps|geo|lat|lo?ng?))[^a-z1-9]{1,20}[1-9]
+    | (?<![\d.])\d{1,2}\.\d{4,16}[\sNS,;/+-]{1,5}\d{1,3}\.\d{4}  # 37.5665, 126.9780
+    | \d(?:\xc2?\xb0|\ deg)\s?\d{1,2}(?:\.\d{1,16})?(?:'|\xe2\x80\xb2)  # degrees and minutes""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MAY_HOLD_METADATA = re.compile(
+    rb"\xff\xd8|\x89PNG|GIF8|RIFF....WEBP|II\*\0|MM\0\*|....ftyp(?:avi[fs]|he[iv][cxms]|m[is]f1)", re.DOTALL
+)
 
 
 def without_location(source: SourceFile) -> SourceFile:
-    """The very same source if it has no coordinates."""
-    with source.open() as stream:
-        patches = location_patches(stream)
-    return (
-        SourceFile(source.name, source.size, lambda: patched(source.open(), patches)) if patches else source
-    )
+    """The very same source if it is no picture, or has no coordinates."""
+
+    def read() -> bytes:
+        with source.open() as stream:
+            head = stream.read(12)
+            return head + stream.read() if _MAY_HOLD_METADATA.match(head) else b""
+
+    if blank_location(data := read()) == data:
+        return source
+    return SourceFile(source.name, source.size, lambda: io.BytesIO(blank_location(read())))
 
 
-def location_patches(stream: IO[bytes]) -> tuple[Patch, ...]:
-    """Empty unless the stream, read forwards from its start, is a JPEG, PNG or WebP with coordinates."""
-    reader = _Reader(stream)
-    rewrites = {b"\xff\xd8": _jpeg, b"\x89P": _png, b"RI": _webp}.get(reader.read(2))
-    if not rewrites:
-        return ()
-    return tuple(
-        Patch(offset + start, piece)
-        for offset, old, new in rewrites(reader)
-        if new != old
-        for start in range(0, len(old), _PATCH_BYTES)
-        if (piece := new[start : start + _PATCH_BYTES]) != old[start : start + _PATCH_BYTES]
-    )
+def blank_location(picture: bytes) -> bytes:
+    if picture.startswith(_JPEG):
+        return b"".join(_blank_jpeg(picture))
+    return b"".join(_blank_png(picture)) if picture.startswith(_PNG) else _blank_metadata(picture)
 
 
-def patched(stream: IO[bytes], patches: tuple[Patch, ...]) -> IO[bytes]:
-    """The same stream with the patches applied. Closing it closes the original."""
-    return io.BufferedReader(_Patched(stream, patches))
+def _blank_jpeg(jpeg: bytes) -> Iterator[bytes]:
+    """A segment at a time, so that a damaged offset in one cannot reach the pixels."""
+    end = 0
+    while (segment := _JPEG_SEGMENT.search(jpeg, end)) and segment[1] != _JPEG_PIXELS:
+        yield jpeg[end : segment.end()]
+        end = segment.end() + max(0, int.from_bytes(segment[2]) - 2)
+        content = jpeg[segment.end() : end]
+        is_telling_comment = segment[1] == _JPEG_COMMENT and _IN_FREE_TEXT.search(content)
+        yield b" " * len(content) if is_telling_comment else _blank_metadata(content)
+    yield _blank_metadata(jpeg[end:])
 
 
-class _Reader:
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
-        self.offset = 0
-
-    def read(self, size: int) -> bytes:
-        data = self._stream.read(size)
-        self.offset += len(data)
-        return data
-
-    def skip(self, size: int) -> None:
-        if self._stream.seekable():
-            self.offset = self._stream.seek(size, io.SEEK_CUR)
-            return
-        while size and (data := self.read(min(size, 1 << 16))):
-            size -= len(data)
-
-
-def _jpeg(reader: _Reader) -> Iterator[_Rewrite]:
-    while (marker := _next_marker(reader)) != _JPEG_SCAN and (
-        size := int.from_bytes(reader.read(2)) - 2
-    ) >= 0:
-        if marker not in (_JPEG_APP1, _JPEG_COMMENT):
-            reader.skip(size)
-            continue
-        offset, data = reader.offset, reader.read(size)
-        if marker == _JPEG_APP1:
-            yield offset, data, blank_exif(data) if data.startswith(b"Exif") else blank_xmp(data)
-        elif holds_coordinates(data):
-            yield offset, data, b" " * len(data)
-
-
-def _next_marker(reader: _Reader) -> int:
-    """Passes over stray bytes between segments, as decoders do. The end of the file counts as the scan."""
-    previous = b""
-    for _ in range(_MOST_STRAY_BYTES):
-        if not (byte := reader.read(1)):
+def _blank_png(png: bytes) -> Iterator[bytes]:
+    """A chunk at a time, since each has a checksum, and text may be compressed."""
+    start = 8
+    yield png[:start]
+    while (end := start + 12 + int.from_bytes(png[start : start + 4])) <= len(png):
+        if not (kind := png[start + 4 : start + 8]).isalpha():
             break
-        if previous == b"\xff" and byte[0] not in _JPEG_NO_SEGMENT:
-            return byte[0]
-        previous = byte
-    return _JPEG_SCAN
-
-
-def _png(reader: _Reader) -> Iterator[_Rewrite]:
-    if reader.read(6) != b"NG\r\n\x1a\n":
-        return
-    # Editors also write metadata after the pixels, so this goes on to the end.
-    while len(head := reader.read(8)) == 8 and head[4:].isalpha() and head[4:] != b"IEND":
-        size, kind = int.from_bytes(head[:4]), head[4:]
-        if kind not in (b"eXIf", b"iTXt", b"tEXt", b"zTXt") or size > MAX_METADATA_BYTES:
-            reader.skip(size + 4)
-            continue
-        offset, data, checksum = reader.offset - 4, reader.read(size), reader.read(4)
-        blanked = blank_exif(data) if kind == b"eXIf" else blank_png_text(kind, data)
-        if blanked != data:
-            chunk = _PNG_PADDING + bytes(len(data)) if blanked is None else kind + blanked
-            yield offset, kind + data + checksum, chunk + zlib.crc32(chunk).to_bytes(4)[: len(checksum)]
-
-
-def _webp(reader: _Reader) -> Iterator[_Rewrite]:
-    head = reader.read(28)  # the rest of the RIFF header, and the chunk that announces metadata
-    if len(head) < 28 or head[6:14] != b"WEBPVP8X" or not head[18] & _WEBP_HAS_METADATA:
-        return
-    while len(head := reader.read(8)) == 8 and head[:3].isalnum():
-        size = int.from_bytes(head[4:], "little")
-        blank = {b"EXIF": blank_exif, b"XMP ": blank_xmp}.get(head[:4])
-        if blank and size <= MAX_METADATA_BYTES:
-            offset, data = reader.offset, reader.read(size)
-            yield offset, data, blank(data)
-            reader.skip(size % 2)
+        content = png[start + 8 : end - 4]
+        if kind in (b"iTXt", b"tEXt", b"zTXt"):
+            blanked = _blank_png_text(kind, content)
         else:
-            reader.skip(size + size % 2)
+            blanked = content if kind in (b"IDAT", b"fdAT") else _blank_metadata(content)
+        if blanked == content:
+            yield png[start:end]
+        else:
+            chunk = _PNG_PADDING + bytes(len(content)) if blanked is None else kind + blanked
+            yield png[start : start + 4] + chunk + zlib.crc32(chunk).to_bytes(4)
+        start = end
+    yield _blank_metadata(png[start:])
 
 
-class _Patched(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], patches: tuple[Patch, ...]) -> None:
-        self._stream = stream
-        self._patches = patches
-        self._offset = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._stream.read(len(buffer))
-        buffer[: len(data)] = data
-        for patch in self._patches:
-            start = patch.offset - self._offset
-            first, last = max(start, 0), min(start + len(patch.data), len(data))
-            if first < last:
-                buffer[first:last] = patch.data[first - start : last - start]
-        self._offset += len(data)
-        return len(data)
-
-    def close(self) -> None:
-        self._stream.close()
-        super().close()
-
-
-_GPS_DIRECTORY, _COORDINATE_TAGS = 0x8825, (2, 4, 20, 22)
-_EXIF = re.compile(rb"Exif\0\0(?:II\*\0|MM\0\*)")
-_MOST_EXIF_BLOCKS, _EXIF_BYTES = 50, 1 << 16
-_MOST_PNG_PIXELS = 40_000_000
-_NAMED = re.compile(rb"""(?:latitude|longt?itude|gps.?position)[\s"':=>+0.,/-]{1,20}[1-9]""", re.I)
-_IN_A_CLIP = re.compile(rb"[+-]\d\d\.\d{3,9}[+-]\d{3}\.\d{3}")  # ISO 6709, in the video behind a motion photo
-
-
-def may_tell_location(source: SourceFile) -> bool:
-    """Also true of a file that cannot be read well enough to be sure."""
+def _blank_png_text(kind: bytes, chunk: bytes) -> bytes | None:
+    """None if the whole chunk has to go."""
+    keyword, _, rest = chunk.partition(b"\0")
+    if keyword.startswith(b"exif:GPS") and keyword.endswith(b"itude"):  # ImageMagick repeats each tag
+        return None
+    stored = {b"tEXt": rest, b"zTXt": rest[1:], b"iTXt": rest[2:].split(b"\0", 2)[-1]}[kind]
+    is_packed = kind == b"zTXt" or (kind == b"iTXt" and not rest.startswith(b"\0"))
     try:
-        with open_picture(source) as picture, source.open() as stream:
-            return any(_signs_in_bytes(stream.read())) or any(_signs_in_metadata(picture))
-    except UnreadablePictureError:
-        return True
+        text = zlib.decompressobj().decompress(stored, _MAX_TEXT_BYTES) if is_packed else stored
+    except zlib.error:
+        return chunk
+
+    if keyword == b"XML:com.adobe.xmp":
+        blanked = _blank_metadata(text)
+    elif keyword.startswith(b"Raw profile type"):
+        blanked = _blank_raw_profile(text)
+    else:
+        return None if _IN_FREE_TEXT.search(keyword + b"=" + text) else chunk
+    if blanked == text:
+        return chunk
+    blanked = zlib.compress(blanked, 9) if is_packed else blanked
+    head = chunk[: len(chunk) - len(stored)]
+    return head + blanked.ljust(len(stored), b"\0") if len(blanked) <= len(stored) else None
 
 
-def _signs_in_metadata(picture: ImageFile) -> Iterator[object]:
-    if picture.format == "PNG":  # text may follow the pixels, which Pillow decodes to get there
-        yield picture.width * picture.height > _MOST_PNG_PIXELS
-        picture.load()
-    yield _has_coordinates(picture.getexif())
-    for name, value in picture.info.items():
-        if str(name).startswith("Raw profile type"):
-            yield from _signs_in_bytes(bytes.fromhex("".join(value.split("\n")[3:])))
-        elif isinstance(value, str):
-            yield from _signs_in_bytes(f"{name}={value}".encode(errors="replace"))
+def _blank_raw_profile(text: bytes, /) -> bytes:
+    """Exif or XMP in lines of hexadecimal, as ImageMagick and GIMP store them."""
+    if not (profile := _PNG_RAW_PROFILE.match(text)):
+        return text
+    digits = profile[2].replace(b"\n", b"").decode("ascii")
+    data = bytes.fromhex(digits + "0" * (len(digits) % 2))
+    if (blanked := _blank_metadata(data)) == data:
+        return text
+    new_digits = iter(blanked.hex().encode("ascii"))
+    lines = bytes(byte if byte == ord("\n") else next(new_digits) for byte in profile[2])
+    return profile[1] + lines + text[profile.end() :]
 
 
-def _signs_in_bytes(data: bytes) -> Iterator[object]:
-    yield _NAMED.search(data) or _IN_A_CLIP.search(data)
-    for found in islice(_EXIF.finditer(data), _MOST_EXIF_BLOCKS):  # a phone's preview has tags of its own
-        exif = Image.Exif()
-        exif.load(data[found.start() : found.start() + _EXIF_BYTES])
-        yield _has_coordinates(exif)
+def _blank_metadata(original: bytes) -> bytes:
+    data = bytearray(original)
+    for header, order in _EXIF_HEADERS.items():
+        for found in islice(re.finditer(re.escape(header), original), _MAX_EXIF_BLOCKS):
+            _blank_exif(memoryview(data)[found.start() :], order)
+    # Searching megabytes of pixels with these patterns would be slow, so they only look near such a word.
+    if words := [word for word in _WORDS_NEAR_COORDINATES if word in original]:
+        start = max(0, min(map(original.find, words)) - _NEAR_BYTES)
+        end = max(map(original.rfind, words)) + _NEAR_BYTES
+        data[start:end] = _zero_digits(_NAMED_COORDINATE, _blank_xmp(bytes(data[start:end])))
+    if b"ftyp" in original and (clip := original.find(b"moov")) >= 0:
+        data[clip:] = _zero_digits(_IN_A_CLIP, bytes(data[clip:]))
+    return bytes(data)
 
 
-def _has_coordinates(exif: Image.Exif) -> bool:
-    gps = exif.get_ifd(_GPS_DIRECTORY)
-    return any(part > 0 for tag in _COORDINATE_TAGS for part in gps.get(tag, ()))
+def _blank_xmp(xmp: bytes) -> bytes:
+    has_coordinates = any(_XMP_COORDINATE.match(tag[0]) for tag in _XMP_TAG.finditer(xmp))
+    return _XMP_TAG.sub(lambda tag: b" " * len(tag[0]), xmp) if has_coordinates else xmp
+
+
+def _zero_digits(pattern: re.Pattern[bytes], text: bytes) -> bytes:
+    return pattern.sub(lambda found: re.sub(rb"\d", b"0", found[0]), text)
+
+
+class _Entry(NamedTuple):
+    tag: int
+    place: slice
+    value: slice
+
+
+def _blank_exif(exif: memoryview, order: _ByteOrder) -> None:
+    """In place. Exif is a chain of directories, as is a TIFF, where each is a page."""
+    header = bytes(exif[:_EXIF_HEADER_BYTES])
+    offset = int.from_bytes(header[4:], order)
+    for _ in range(_MAX_DIRECTORIES):
+        if not (entries := _directory(exif, offset, order)):
+            return
+        end = entries[-1].place.stop
+        link = bytes(exif[end : end + 4])
+        if pointer := next((entry for entry in entries if entry.tag == GPS_DIRECTORY), None):
+            gps = _directory(exif, int.from_bytes(exif[pointer.place][8:], order), order)
+            if any(entry.tag in COORDINATE_TAGS and _has_numerator(exif[entry.value]) for entry in gps):
+                kept = [bytes(exif[entry.place]) for entry in entries if entry is not pointer]
+                for span in (span for entry in gps for span in (entry.place, entry.value)):
+                    exif[span] = bytes(len(exif[span]))
+                # Written last, so that a GPS entry that points astray cannot cost the orientation.
+                directory = len(kept).to_bytes(2, order) + b"".join(kept) + link + bytes(_ENTRY_BYTES)
+                exif[offset : offset + len(directory)] = directory
+                exif[:_EXIF_HEADER_BYTES] = header
+        offset = int.from_bytes(link, order)
+
+
+def _directory(exif: memoryview, offset: int, order: _ByteOrder) -> list[_Entry]:
+    def number(start: int, size: int) -> int:
+        return int.from_bytes(exif[start : start + size], order)
+
+    count = min(number(offset, 2), _MAX_ENTRIES) if offset >= _EXIF_HEADER_BYTES else 0
+    end = min(offset + 2 + count * _ENTRY_BYTES, len(exif) - _ENTRY_BYTES + 1)
+    entries = []
+    for start in range(offset + 2, end, _ENTRY_BYTES):
+        size = _TYPE_BYTES.get(number(start + 2, 2), 1) * number(start + 4, 4)
+        value = start + 8 if size <= 4 else number(start + 8, 4)
+        size = min(size, 1024)  # no GPS value is longer unless it is damaged
+        place = slice(start, start + _ENTRY_BYTES)
+        entries.append(_Entry(number(start, 2), place, slice(value, value + size)))
+    return entries
+
+
+def _has_numerator(rationals: memoryview) -> bool:
+    """Phones that have no fix, or may not share it, write 0/1 or 0/0."""
+    return any(any(rationals[start : start + 4]) for start in range(0, len(rationals), 8))

@@ -11,6 +11,7 @@ import filetype
 from migrator.model import MediaFile, SourceFile
 
 FOLDER = "tistory"
+CONVERTED = "converted"
 HASH_IN_NAME = re.compile(r"t2w-([0-9a-f]{20})")
 
 _ORIGINAL_IN_NAME = re.compile(r"t2w-(?:[0-9a-f]{20}-)?([0-9a-f]{20})")
@@ -19,6 +20,19 @@ _PICTURE_EXTENSIONS = "jpg jpeg jpe jfif png apng gif webp bmp tif tiff avif hei
 # A web server may run these when they are copied into its folders.
 _RUNNABLE = re.compile(
     r"ph(p\d*|ps|t|tm|tml|ar)|s?html?|xht(ml)?|as[hmp]x?|jspx?|cfm|cgi|pl|py|rb|sh|shtm|htaccess"
+)
+
+# What WordPress lets an administrator upload, unless a host or a plugin changes that.
+_USUALLY_ACCEPTED = frozenset(
+    """
+    jpg jpeg jpe jfif gif png bmp tif tiff webp avif ico heic heif
+    asf asx wmv wmx wm avi divx flv mov qt mpeg mpg mpe mp4 m4v ogv webm mkv 3gp 3gpp 3g2 3gp2
+    mp3 m4a m4b aac ra ram wav ogg oga flac mid midi wma wax mka
+    txt asc c cc h srt csv tsv ics rtx css vtt dfxp rtf pdf class tar zip gz gzip rar 7z psd xcf
+    doc pot pps ppt wri xla xls xlt xlw mdb mpp docx docm dotx dotm xlsx xlsm xlsb xltx xltm xlam
+    pptx pptm ppsx ppsm potx potm ppam sldx sldm onetoc onetoc2 onetmp onepkg oxps xps
+    odt odp ods odg odc odb odf wp wpd key numbers pages
+    """.split()  # noqa: SIM905
 )
 
 
@@ -50,6 +64,8 @@ def _head_and_hash(source: SourceFile) -> tuple[bytes, str]:
 def _picture_type(head: bytes) -> tuple[str, str] | None:
     if picture := filetype.image_match(head):
         return ("png", "image/png") if picture.extension == "apng" else (picture.extension, picture.mime)
+    if re.match(rb"....ftyphe[iv][cxms]", head, re.S):  # filetype misses some, such as those of 10 bits
+        return "heic", "image/heic"
     if re.match(rb"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)?<svg\b", head, re.S):
         return "svg", "image/svg+xml"
     return None
@@ -77,16 +93,27 @@ def hash_of(name_or_address: str) -> str | None:
     return found[1] if found else None
 
 
-def shrunk_stem(original_name: str, max_width: int) -> str:
-    """Of the original and the setting, not of the result, which another Pillow would spell otherwise."""
+def derived_stem(original_name: str, change: int | str) -> str:
+    """For a picture that was shrunk to a width, or CONVERTED to another format.
+
+    Made from the original and the change, since another version of Pillow would give the result other bytes.
+    """
     original = hash_of(original_name)
-    return f"t2w-{hashlib.sha256(f'{original} {max_width}'.encode()).hexdigest()[:20]}-{original}"
+    return f"t2w-{hashlib.sha256(f'{original} {change}'.encode()).hexdigest()[:20]}-{original}"
+
+
+shrunk_stem = derived_stem
 
 
 def original_hash_of(name_or_address: str) -> str | None:
-    """The same for a picture and for each shrunk form of it."""
+    """The same for a picture and for each shrunk or converted form of it."""
     found = _ORIGINAL_IN_NAME.search(name_or_address)
     return found[1] if found else None
+
+
+def is_shrunk(name_or_address: str) -> bool:
+    converted = derived_stem(original := f"t2w-{original_hash_of(name_or_address)}", CONVERTED)
+    return hash_of(name_or_address) not in (hash_of(original), hash_of(converted))
 
 
 def upload_address(site: str, name: str) -> str:
@@ -98,18 +125,5 @@ def upload_path(name: str) -> str:
     return f"{FOLDER}/{(hash_of(name) or '0')[0]}/{name}"
 
 
-_EXTENSIONS = frozenset(
-    """
-    jpg jpeg jpe jfif gif png bmp tif tiff webp avif ico heic heif
-    asf asx wmv wmx wm avi divx flv mov qt mpeg mpg mpe mp4 m4v ogv webm mkv 3gp 3gpp 3g2 3gp2
-    mp3 m4a m4b aac ra ram wav ogg oga flac mid midi wma wax mka
-    txt asc c cc h srt csv tsv ics rtx css vtt dfxp rtf pdf class tar zip gz gzip rar 7z psd xcf
-    doc pot pps ppt wri xla xls xlt xlw mdb mpp docx docm dotx dotm xlsx xlsm xlsb xltx xltm xlam
-    pptx pptm ppsx ppsm potx potm ppam sldx sldm onetoc onetoc2 onetmp onepkg oxps xps
-    odt odp ods odg odc odb odf wp wpd key numbers pages
-    """.split()  # noqa: SIM905
-)
-
-
 def is_usually_accepted(name: str) -> bool:
-    return PurePosixPath(name.lower()).suffix.lstrip(".") in _EXTENSIONS
+    return PurePosixPath(name.lower()).suffix.lstrip(".") in _USUALLY_ACCEPTED

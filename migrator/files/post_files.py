@@ -12,11 +12,11 @@ from urllib.parse import unquote_to_bytes
 from migrator.backup.layout import READ_ERRORS
 from migrator.config.settings import FeaturedImages
 from migrator.files.finder import FileFinder
-from migrator.files.kakao import is_kakao_file
 from migrator.files.naming import would_run
-from migrator.files.picture_header import read_header
+from migrator.files.remote import is_kakao_file
 from migrator.model import MAX_FILE_BYTES, MediaFile, PlannedPost, SourceFile, Status
 from processors.characters import one_line
+from processors.dom import urls
 from processors.notes import Note, NoteKind
 
 FILE_MISSING = NoteKind("FileMissing", "{name} is not in the backup, so the post goes without it.")
@@ -33,6 +33,9 @@ FILE_RENAMED = NoteKind(
 STILL_ON_KAKAO = NoteKind("StillOnKakao", "{url} is still loaded from Kakao, which may stop serving it.")
 
 _WEB_ADDRESS = re.compile(r"\s*(https?:)?//", re.I)
+# What Tistory, a browser or Kakao's servers call a file whose own name was not kept.
+_NAMELESS = re.compile(r"(img|image|inline|file)(_\d{1,3})?|[0-9a-f]{16,}")
+_LEAST_WIDTH = 400  # themes stretch a featured image across the column, or the whole page
 
 
 class PostFiles:
@@ -59,6 +62,8 @@ class PostFiles:
                 notes.append(found)
             if address not in self.by_address and not cover and is_kakao_file(address):
                 notes.append(STILL_ON_KAKAO(url=address))
+            elif found is None and embedded and not cover and (host := urls.split(address.strip()).hostname):
+                self._finder.posts_by_other_host[host].add(self._number)
         return self.by_address.get(address)
 
     def notes(self) -> list[Note]:
@@ -100,9 +105,6 @@ def _inline(address: str) -> SourceFile | Note:
     return SourceFile("inline", len(content), lambda: io.BytesIO(content))
 
 
-_LEAST_WIDTH = 400  # themes stretch a featured image across the column, or the whole page
-
-
 def choose_cover(
     choice: FeaturedImages, thumbnail: MediaFile | None, pictures: Sequence[MediaFile]
 ) -> MediaFile | None:
@@ -115,12 +117,9 @@ def choose_cover(
 
 
 def _is_small(picture: MediaFile) -> bool:
-    header = read_header(picture.source)
-    return header is not None and header.width < _LEAST_WIDTH
+    from migrator.files.pictures import shown_width
 
-
-# What Tistory, a browser or Kakao's servers call a file whose own name was not kept.
-_NAMELESS = re.compile(r"(img|image|inline|file)(_\d{1,3})?|[0-9a-f]{16,}")
+    return (shown_width(picture.source) or _LEAST_WIDTH) < _LEAST_WIDTH
 
 
 def titled(files: Iterable[MediaFile], planned: PlannedPost) -> dict[str, MediaFile]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 import sqlite3
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -18,7 +19,6 @@ import filetype
 from migrator import log
 from migrator.config.settings import RemotePictures
 from migrator.disk import discard, move
-from migrator.files.kakao import is_kakao_file, original_of
 from migrator.model import MAX_FILE_BYTES, SourceFile
 from migrator.web.address import web_address
 from migrator.web.errors import FetchError, FetchTimeoutError, status_error
@@ -32,6 +32,10 @@ PICTURE_SECONDS = 60.0
 FILE_SECONDS = 300.0
 _MOST_TIMEOUTS = 2
 _SIGNATURE = ("credential", "expires", "allow_ip", "allow_referer", "signature")
+_KAKAO_HOST = re.compile(
+    r"(.+\.)?(kakaocdn\.net|daumcdn\.net)|.+\.uf\.(tistory\.com|daum\.net)|(cfs|fs)\d*\.tistory\.com"
+)
+_ATTACHMENT_PATH = re.compile(r"/(attachment|attach)/")
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype\s+html|html|head|body|meta|title|script)\b", re.I)
 
 NOT_FETCHED = NoteKind(
@@ -53,7 +57,7 @@ class RemoteFiles:
         own_host: str = "",
     ) -> None:
         self._db = db
-        self._folder = folder
+        self.folder = folder
         self._client = client
         self._choice = choice
         self._own_host = own_host
@@ -88,18 +92,19 @@ class RemoteFiles:
         return is_chosen or urlsplit(address).netloc == self._own_host
 
     def _path(self, key: str) -> Path:
-        return self._folder / hashlib.sha256(key.encode()).hexdigest()[:32]
+        return self.folder / hashlib.sha256(key.encode()).hexdigest()[:32]
 
     def _cached(self, key: str) -> SourceFile | None:
         row = self._db.execute("SELECT file FROM remote_files WHERE url = ?", (key,)).fetchone()
         path = self._path(key)
         if row is None or not path.is_file():
             return None
-        return SourceFile(row[0], path.stat().st_size, lambda: path.open("rb"))
+        name = unicodedata.normalize("NFC", row[0])  # a Mac saves Hangul names letter by letter
+        return SourceFile(name, path.stat().st_size, lambda: path.open("rb"))
 
     def _fetch(self, client: WebClient, address: str, key: str, is_media: bool) -> Note | None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        partial = self._folder / "download.part"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        partial = self.folder / "download.part"
         try:
             reply = self._download(client, address, partial, PICTURE_SECONDS if is_media else FILE_SECONDS)
             name = _name(address, reply)
@@ -142,6 +147,28 @@ class RemoteFiles:
         if reply.status != 200:
             raise status_error(address, reply.status)
         return reply
+
+
+def is_kakao_file(url: str) -> bool:
+    try:
+        parts = urlsplit(url.strip())
+    except ValueError:
+        return False
+    host = parts.hostname or ""
+    on_a_blog = host.endswith(".tistory.com") and _ATTACHMENT_PATH.match(parts.path)
+    return bool(_KAKAO_HOST.fullmatch(host) or on_a_blog)
+
+
+def original_of(url: str) -> str:
+    """The picture that a `/thumb/…?fname=` address is a copy of; any other address as it is."""
+    parts = urlsplit(url)
+    if parts.path.startswith("/thumb/"):
+        for field in parts.query.split("&"):
+            name, _, value = field.partition("=")
+            original = unquote(value)  # once only: the signature inside is itself encoded
+            if name == "fname" and original.startswith(("http://", "https://")):
+                return original
+    return url
 
 
 def _addresses(url: str, may_fetch: Callable[[str], bool]) -> list[str]:

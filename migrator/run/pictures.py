@@ -1,86 +1,107 @@
-"""The stages that concern a run's pictures: shrinking them, and telling how much space they need."""
+"""The stages that concern a run's files: shrinking the pictures, and telling how much space they take."""
 
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from migrator.files.naming import hash_of, original_hash_of
-from migrator.files.shrinking import CACHE, Shrinker
-from migrator.i18n import _
+from migrator.backup.layout import READ_ERRORS
+from migrator.files.naming import content_hash, hash_of, is_shrunk
+from migrator.i18n import Message, _
 from migrator.inputs import Inputs
 from migrator.model import PlannedPost, SourceFile
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.wording import size
 from processors.notes import Note, NoteKind
 
-if TYPE_CHECKING:
-    from migrator.copies.holdings import Holdings
-    from migrator.files.space import Space
-
 SPACE_NEEDED = NoteKind(
-    "SpaceNeeded", "The files hold {size}; allow about {disk} of disk on your host.", False
+    "SpaceNeeded",
+    "The files hold {size}. In the Media Library, WordPress's smaller copies of each picture come on top.",
+    False,
 )
 SHRINKING_WOULD_SAVE = NoteKind(
-    "ShrinkingWouldSave", "With --shrink-pictures they would take about {disk}, which saves {saved}.", False
+    "ShrinkingWouldSave",
+    "Pictures of over 500 KB: {count}, with {size} in all. {remedy.shrink_pictures}",
+    False,
 )
 
-_WORTH_SAVING = 100_000
+_HEAVY_BYTES = 500_000
+_STILL_PICTURES = (".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".heic")
 
 
 def shrink_pictures(inputs: Inputs, posts: Sequence[PlannedPost], front: FrontEnd) -> None:
     """Ahead of the conversion, which goes a post at a time and could keep only one core busy."""
-    if shrinker := inputs.finder.shrinker:
+    if inputs.settings.shrink_pictures:
         with cancellable_progress(front, _("Shrinking pictures")) as advance:
-            shrinker.shrink_ahead(inputs.finder.in_folders(it.post.number for it in posts), advance)
+            inputs.finder.shrink_ahead((planned.post.number for planned in posts), advance)
 
 
-def warn_of_replaced_pictures(
-    inputs: Inputs, posts: Sequence[PlannedPost], holdings: "Holdings", front: FrontEnd
-) -> None:
-    """Shrinking was switched on or off since the last run, perhaps because an option was forgotten."""
-    copies = filter(None, (holdings.copies.get(planned.post.number) for planned in posts))
-    shown = {file_hash for copy in copies if not copy.is_edited for file_hash in copy.mentions.hashes}
-    shrunk = {it.hash for it in holdings.inventory.media if hash_of(it.url) != original_hash_of(it.url)}
-    if shrinker := inputs.finder.shrinker:
-        if originals := shown.intersection(map(original_hash_of, shrinker.result_names())):
-            message = _(
-                "Pictures that are on the site at full size, and go up again shrunk: {count}. The earlier "
-                "files stay in the Media Library, so this frees no space until you delete them."
+def warn_if_shrinking_changed(inputs: Inputs, addresses: Iterable[str], front: FrontEnd) -> None:
+    """Perhaps the option was forgotten. `addresses` are of the files in posts that this run may update."""
+    shown = set(addresses)
+    if not inputs.settings.shrink_pictures:
+        if any(map(is_shrunk, shown)):
+            message = Message(
+                "The site's posts have shrunk pictures, and this run replaces them with the originals. "
+                "{remedy.shrink_pictures}"
             )
-            front.tell(message.format(count=len(originals)), is_warning=True)
-    elif shown & shrunk:
-        message = _(
-            "The site's posts have shrunk pictures. Without --shrink-pictures, this run replaces them with "
-            "the originals."
-        )
-        front.tell(message, is_warning=True)
+            front.tell(message, is_warning=True)
+    elif full_size := {hash_of(address) for address in shown if not is_shrunk(address)}:
+        count = sum(not full_size.isdisjoint(hashes) for hashes in inputs.finder.hashes_before_shrinking())
+        if count:
+            message = Message(
+                "Pictures that are on the site at full size, and go up again shrunk: {count}. The earlier "
+                "files stay in the Media Library, so this frees no space until you delete them.",
+                count=count,
+            )
+            front.tell(message, is_warning=True)
 
 
-def space_for_posts(inputs: Inputs, posts: Sequence[PlannedPost], front: FrontEnd) -> "Space":
-    """Before the conversion, when only the files in the backup are known."""
-    return _measure(inputs.finder.as_they_will_travel(it.post.number for it in posts), front, in_library=True)
+def total_bytes(sources: Iterable[SourceFile]) -> int:
+    return sum(source.size for source in _distinct(sources))
 
 
-def space_after_dry_run(inputs: Inputs, uploaded: Collection[str | None], front: FrontEnd) -> "Space":
-    """It has met the very files, downloaded ones too. `uploaded` are the hashes of those on the site."""
-    settings = inputs.settings
-    new = [file.source for name, file in inputs.finder.loaded.items() if hash_of(name) not in uploaded]
-    trial = None if inputs.finder.shrinker else Shrinker(settings.out / CACHE, settings.max_picture_width)
-    return _measure(new, front, in_library=settings.is_live or bool(settings.media_url), trial=trial)
-
-
-def notes_on(space: "Space") -> list[Note]:
-    notes = (
-        [SPACE_NEEDED(size=size(space.file_bytes), disk=size(space.disk_bytes))] if space.file_bytes else []
-    )
-    if (shrunk := space.disk_bytes_if_shrunk) is not None and space.disk_bytes - shrunk >= _WORTH_SAVING:
-        notes.append(SHRINKING_WOULD_SAVE(disk=size(shrunk), saved=size(space.disk_bytes - shrunk)))
+def space_notes(inputs: Inputs, sources: Iterable[SourceFile]) -> list[Note]:
+    files = list(_distinct(sources))
+    notes = [SPACE_NEEDED(size=size(sum(file.size for file in files)))] if files else []
+    heavy = [it.size for it in files if it.size > _HEAVY_BYTES and it.name.lower().endswith(_STILL_PICTURES)]
+    if heavy and not inputs.settings.shrink_pictures:
+        notes.append(SHRINKING_WOULD_SAVE(count=len(heavy), size=size(sum(heavy))))
     return notes
 
 
-def _measure(
-    files: Sequence[SourceFile], front: FrontEnd, *, in_library: bool, trial: Shrinker | None = None
-) -> "Space":
-    from migrator.files.space import space_needed
+def _distinct(sources: Iterable[SourceFile]) -> Iterator[SourceFile]:
+    """Equal files are stored once. Only those of one size need reading to tell."""
+    by_size = defaultdict[int, list[SourceFile]](list)
+    for source in sources:
+        by_size[source.size].append(source)
+    for group in by_size.values():
+        with suppress(*READ_ERRORS):
+            group = list({content_hash(source): source for source in group}.values()) if group[1:] else group
+        yield from group
 
-    with cancellable_progress(front, _("Measuring pictures")) as advance:
-        return space_needed(files, in_library=in_library, trial=trial, on_progress=advance)
+
+class Space(NamedTuple):
+    file_bytes: int
+    disk_bytes: int
+    notes: list[Note]
+
+
+def warn_of_replaced_pictures(inputs: Inputs, posts: Any, holdings: Any, front: FrontEnd) -> None:
+    copies = filter(None, (holdings.copies.get(planned.post.number) for planned in posts))
+    shown = {file_hash for copy in copies if not copy.is_edited for file_hash in copy.mentions.hashes}
+    warn_if_shrinking_changed(inputs, (it.url for it in holdings.inventory.media if it.hash in shown), front)
+
+
+def space_for_posts(inputs: Inputs, posts: Sequence[PlannedPost], front: FrontEnd) -> Space:
+    files = inputs.finder.as_they_will_travel(it.post.number for it in posts)
+    return Space(total := total_bytes(files), total, space_notes(inputs, files))
+
+
+def space_after_dry_run(inputs: Inputs, uploaded: Collection[str | None], front: FrontEnd) -> Space:
+    files = [file.source for name, file in inputs.finder.loaded.items() if hash_of(name) not in uploaded]
+    return Space(total := total_bytes(files), total, space_notes(inputs, files))
+
+
+def notes_on(space: Space) -> list[Note]:
+    return space.notes

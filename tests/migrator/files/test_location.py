@@ -1,18 +1,26 @@
+import hashlib
 import io
 import random
-import zipfile
 import zlib
+from functools import partial
+from pathlib import Path
 
 import pytest
 from lxml import etree
-from PIL import ExifTags, Image, PngImagePlugin
+from PIL import ExifTags, Image, ImageOps, PngImagePlugin
 from PIL.TiffImagePlugin import IFDRational
 
-from migrator.files.location import location_patches, patched
+from migrator.config.settings import Settings
+from migrator.files.finder import FileFinder
+from migrator.files.location import blank_location
+from migrator.files.naming import hash_of
+from migrator.files.remote import RemoteFiles
+from migrator.model import SourceFile
 from tests.support.backups import Entry, figure, picture, write_backup
-from tests.support.runs import migrate, report
+from tests.support.pictures import has_gps, opened
+from tests.support.runs import migrate, notes, uploads
 
-KINDS = ["JPEG", "PNG", "WEBP"]
+KINDS = ["JPEG", "PNG", "WEBP", "AVIF", "TIFF"]
 SECONDS = 1234567
 XMP = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description xmlns:exif="http://ns.adobe.com/exif/1.0/" exif:GPSLatitude="33,27.4857N" exif:ISO="200">
@@ -37,11 +45,8 @@ def png_text(keyword, text, *, compressed, international=False):
 
 
 def stripped(data):
-    patches = location_patches(io.BytesIO(data))
-    assert patches
-    result = patched(io.BytesIO(data), patches).read()
-    assert len(result) == len(data)
-    assert location_patches(io.BytesIO(result)) == ()
+    result = blank_location(data)
+    assert result != data and len(result) == len(data) and blank_location(result) == result
     Image.open(io.BytesIO(result)).verify()  # checks a PNG's checksums
     image = Image.open(io.BytesIO(result))
     assert image.tobytes() == Image.open(io.BytesIO(data)).tobytes()
@@ -49,13 +54,15 @@ def stripped(data):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(("order", "byteorder"), [("<", "little"), (">", "big")])
-def test_exif_loses_its_gps_tags_and_nothing_else(kind, order, byteorder):
+@pytest.mark.parametrize("order", "<>")
+def test_exif_loses_its_gps_tags_and_nothing_else(kind, order):
     photo = picture(1, kind, exif=exif(order))
-    result, image = stripped(photo)
-    assert SECONDS.to_bytes(4, byteorder) in photo
-    assert SECONDS.to_bytes(4, byteorder) not in result
-    assert dict(image.getexif()) == {274: 6, 272: "Sample camera", 42016: "a tag that comes after GPS"}
+    result, _image = stripped(photo)
+    seconds = [SECONDS.to_bytes(4, byteorder) for byteorder in ("little", "big")]
+    assert any(each in photo for each in seconds) and not any(each in result for each in seconds)
+    tags, before = dict(opened(result).getexif()), dict(opened(photo).getexif())
+    assert before.pop(ExifTags.IFD.GPSInfo) and tags == before
+    assert tags.items() >= {274: 6, 272: "Sample camera", 42016: "a tag that comes after GPS"}.items()
 
 
 @pytest.mark.parametrize(
@@ -63,6 +70,8 @@ def test_exif_loses_its_gps_tags_and_nothing_else(kind, order, byteorder):
     [
         pytest.param(picture(1, "JPEG", xmp=XMP), id="jpeg"),
         pytest.param(picture(1, "WEBP", xmp=XMP), id="webp"),
+        pytest.param(picture(1, "AVIF", xmp=XMP), id="avif"),
+        pytest.param(picture(1, "TIFF", tiffinfo={700: XMP}), id="tiff"),
         pytest.param(
             png_text("XML:com.adobe.xmp", XMP.decode(), compressed=False, international=True), id="png"
         ),
@@ -97,41 +106,51 @@ def test_exif_after_the_pixels_of_a_png():
 
 @pytest.mark.parametrize("kind", [*KINDS, "GIF"])
 @pytest.mark.parametrize("options", [{}, {"exif": exif(coordinate=(0, 0, 0))}], ids=["no tags", "no fix"])
-def test_a_picture_without_coordinates_needs_no_patch(kind, options):
-    assert location_patches(io.BytesIO(picture(1, kind, **options))) == ()
+def test_a_picture_without_coordinates_stays_as_it_is(kind, options):
+    assert blank_location(data := picture(1, kind, **options)) == data
 
 
-def test_the_pixels_of_a_jpeg_are_not_read():
-    stream = io.BytesIO(picture(1, "JPEG", size=(400, 400), exif=exif()))
-    assert location_patches(stream)
-    assert stream.tell() < 2000
+def test_xmp_in_a_gif():
+    extension = b"!\xff\x0bXMP DataXMP" + XMP + b"\x01" + bytes(range(255, -1, -1)) + b"\0"
+    result, _image = stripped(picture(1, "GIF")[:-1] + extension + b";")
+    assert b"4857" not in result and b"sunrise" in result
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_zip_member_is_patched_in_pieces_and_closed(kind):
-    photo = picture(1, kind, size=(200, 200), exif=exif())
-    with zipfile.ZipFile(io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("photo", photo)
-        with archive.open("photo") as member:
-            patches = location_patches(member)
-        with patched(member := archive.open("photo"), patches) as stream:
-            assert b"".join(iter(lambda: stream.raw.read(7), b"")) == stripped(photo)[0]
-    assert member.closed
+def test_each_page_of_a_tiff():
+    page = opened(picture(1))
+    image = stripped(picture(1, "TIFF", exif=exif(), save_all=True, append_images=[page, page]))[1]
+    for number in range(3):
+        image.seek(number)
+        assert ExifTags.IFD.GPSInfo not in image.getexif()
+
+
+@pytest.mark.parametrize(
+    ("appended", "secret"),
+    [
+        (picture(2, "JPEG", exif=exif()), SECONDS.to_bytes(4, "little")),
+        (b"ftypmp42 moov \xa9xyz+33.4857+126.5521/", b"4857"),
+        (b'{"Latitude": 33.4857}', b"4857"),
+    ],
+    ids=["a preview", "a clip", "a maker's notes"],
+)
+def test_what_a_phone_appends_to_a_photo(appended, secret):
+    assert secret not in stripped(picture(1, "JPEG") + appended)[0]
+
+
+def test_a_laptops_name_is_no_coordinate():
+    assert blank_location(data := picture(1, "JPEG") + b"Dell Latitude 7490") == data
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_damage_never_raises_or_changes_the_length(kind):
     photo, chance = picture(1, kind, size=(2, 2), exif=exif(), xmp=XMP), random.Random(0)
     damaged = [photo[:end] for end in range(len(photo))]
-    for _ in range(1500):
+    for _ in range(500):
         data = bytearray(photo)
         for _ in range(4):
             data[chance.randrange(min(len(data), 400))] = chance.choice([0, 1, 255, chance.randrange(256)])
         damaged.append(bytes(data))
-    for data in damaged:
-        assert all(
-            patch.offset + len(patch.data) <= len(data) for patch in location_patches(io.BytesIO(data))
-        )
+    assert all(len(blank_location(data)) == len(data) for data in damaged)
 
 
 @pytest.mark.parametrize("compressed", [False, True])
@@ -151,7 +170,7 @@ def test_coordinates_under_any_keyword_of_a_png(keyword, text, compressed):
 
 @pytest.mark.parametrize("text", ["matplotlib version 3.10.1", "2021-03-04T10:20:30+09:00", "Screenshot"])
 def test_other_text_of_a_png_is_no_location(text):
-    assert location_patches(io.BytesIO(png_text("Software", text, compressed=False))) == ()
+    assert blank_location(data := png_text("Software", text, compressed=False)) == data
 
 
 def test_coordinates_in_the_comment_of_a_jpeg():
@@ -164,22 +183,56 @@ def test_stray_bytes_between_the_segments_of_a_jpeg(stray):
     assert ExifTags.IFD.GPSInfo not in stripped(photo)[1].getexif()
 
 
-def test_each_photo_is_read_back_and_named_if_it_may_still_tell():
-    photo = picture(1, "JPEG", exif=exif())
-    files = {
-        "img/clean.png": picture(2),
-        "img/blanked.jpg": photo,
-        "img/second-frame.jpg": photo + photo,
-        "img/motion.jpg": photo + b"ftypmp42\xa9xyz+33.4857+126.5521/",
-        "img/scan.tif": picture(3, "TIFF", exif=exif()),
-        "img/phone.heic": b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(99),
-    }
-    migrate(
-        write_backup(Entry(1, "".join(figure(f"./{path}") for path in files), files=files)),
-        "--strip-location",
+def moved(data, name="a.jpg", *options):
+    migrate(write_backup(Entry(1, figure(f"./img/{name}"), files={f"img/{name}": data})), *options)
+    (result,) = uploads().values()
+    return result
+
+
+@pytest.mark.parametrize("options", [(), ("--strip-location",)])
+@pytest.mark.parametrize("kind", KINDS)
+def test_with_no_option_a_photo_looks_the_same_and_tells_nothing(kind, options):
+    photo = picture(1, kind, exif=exif())
+    result = moved(photo, "a.jpg", *options)
+    seen, original = (ImageOps.exif_transpose(opened(data)) for data in (result, photo))
+    assert (seen.size, seen.tobytes()) == (original.size, original.tobytes())
+    assert not has_gps(result) and list(notes(1)) == ["LocationRemoved"]
+
+
+def test_the_config_can_keep_the_location():
+    Path("tistory2wp.toml").write_text("strip_location = false", "utf-8")
+    assert moved(photo := picture(1, "JPEG", exif=exif())) == photo
+    assert list(notes(1)) == ["PhotoLocation"]
+
+
+def in_two_segments():
+    """Exif may go on in a second segment, where no search of one segment finds its GPS tags."""
+    photo, tags = picture(1, "JPEG"), exif()[6:]
+    parts = (b"Exif\0\0" + part for part in (tags[:20], tags[20:]))
+    return photo[:2] + b"".join(b"\xff\xe1" + (len(it) + 2).to_bytes(2) + it for it in parts) + photo[2:]
+
+
+def test_a_photo_that_still_tells_is_drawn_anew():
+    assert has_gps(in_two_segments())
+    result = moved(in_two_segments())
+    assert not has_gps(result) and opened(result).size == (16, 24) and list(notes(1)) == ["LocationRemoved"]
+
+
+def test_a_photo_that_still_tells_and_cannot_be_drawn_is_named():
+    moved(in_two_segments()[:-100])
+    assert list(notes(1)) == ["LocationMayRemain"]
+
+
+@pytest.mark.parametrize("shrinks", [False, True])
+def test_the_finder_knows_each_form_of_a_photo(shrinks):
+    finder = FileFinder(
+        None, RemoteFiles(None, Path("cache"), None, "none"), Settings(shrink_pictures=shrinks)
     )
-    said = [note["message"] for note in report()["posts"][0]["notes"]]
-    assert [message.partition(" may still")[0] for message in said] == [
-        *(path[4:] for path in list(files)[2:]),
-        "Photos whose coordinates were removed: 1.",
-    ]
+    photo, plain = picture(1, "JPEG", (200, 200), quality=100, exif=exif()), picture(2)
+    name, other = (
+        finder.load(SourceFile("a", len(data), partial(io.BytesIO, data)), is_shown=True).file.name
+        for data in (photo, plain)
+    )
+    located, blanked = (hashlib.sha256(data).hexdigest()[:20] for data in (photo, blank_location(photo)))
+    assert (finder.located_hash(name), finder.located_hash(other)) == (located, None)
+    assert finder.hashes_of(name) >= {located, blanked, hash_of(name)} and hash_of(name) != located

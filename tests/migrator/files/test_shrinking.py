@@ -1,13 +1,14 @@
 import re
 import shutil
 import struct
+import threading
 import zlib
 from pathlib import Path
 
 import pytest
 from PIL import Image, ImageChops, ImageCms, ImageOps, ImageStat
 
-from migrator.files import reencoding
+from migrator.files import pictures
 from tests.support.backups import Entry, figure, write_backup
 from tests.support.live import both_routes, is_upload
 from tests.support.pictures import encoded, has_gps, opened, photo, screenshot, taken_somewhere
@@ -17,8 +18,8 @@ PHOTO = encoded(photo(1, (1000, 750)), "JPEG", quality=95, exif=taken_somewhere(
 NO_WEBP = "add_filter('upload_mimes', fn($types) => array_diff_key($types, ['webp' => 1]));"
 
 
-def post(number, *pictures):
-    files = {f"img/{index}.jpg": data for index, data in enumerate(pictures)}
+def post(number, *photos):
+    files = {f"img/{index}.jpg": data for index, data in enumerate(photos)}
     return Entry(number, "<p>사이</p>".join(figure(f"./{path}") for path in files), files=files)
 
 
@@ -128,7 +129,7 @@ def test_a_picture_offered_for_download_keeps_its_size():
 
 def test_a_result_is_cached_and_named_by_its_original_and_the_width(monkeypatch):
     first, names = shrunk(PHOTO), set(uploads())
-    monkeypatch.setattr(reencoding, "_PHOTO_QUALITY", 50)  # as another Pillow would give other bytes
+    monkeypatch.setattr(pictures, "_PHOTO_QUALITY", 50)  # as another Pillow would give other bytes
     assert shrunk(PHOTO) == first
     shutil.rmtree("out")
     assert shrunk(PHOTO) != first and set(uploads()) == names
@@ -169,3 +170,16 @@ def test_a_site_that_refuses_webp_gets_jpeg_and_png_once(live, route):
     shutil.rmtree("out")
     live.migrate(route, "--shrink-pictures")
     assert not any(map(is_upload, live.proxy.requests))
+
+
+def test_a_large_picture_waits_for_another_while_a_small_one_goes_ahead():
+    entered = threading.Event()
+
+    def second():
+        with pictures.memory_for_pixels(pictures.PIXEL_BYTES // 2 + 1):
+            entered.set()
+
+    with pictures.memory_for_pixels(pictures.PIXEL_BYTES // 2), pictures.memory_for_pixels(1):
+        threading.Thread(target=second, daemon=True).start()
+        assert not entered.wait(0.05)
+    assert entered.wait(60)
