@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from migrator.errors import UserError
-from migrator.i18n import _
+from migrator.i18n import Message, _
 from migrator.log import logging_to
 from migrator.store import open_store
 
@@ -26,7 +26,7 @@ class Workspace:
 @contextmanager
 def open_workspace(folder: Path, *, verbose: bool = False) -> Iterator[Workspace]:
     if folder.is_file():
-        raise UserError(_("{path} is a file; --out needs a folder.").format(path=folder))
+        raise UserError(Message("{path} is a file, not a folder. {remedy.other_out}", path=folder))
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with (

@@ -19,6 +19,8 @@ from migrator.invocation import program
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
+DEFAULT_FILE = Path("tistory2wp.toml")
+ENVIRONMENT = {"WP_URL": "site", "WP_USER": "user", "RATE_LIMIT_PER_WORKER": "rate_limit_per_worker"}
 
 _ENDS_A_VALUE = r"(?=\s*(?:[,=\]}#]|$))"
 _TOKEN = re.compile(
@@ -29,6 +31,46 @@ _TOKEN = re.compile(
     |(?P<wide_space>[\xa0\u3000])""",
     re.MULTILINE | re.VERBOSE,
 )
+
+
+def load_settings(file: Path | None, flags: Mapping[str, object]) -> Settings:
+    """A flag that was not given is None or empty."""
+    values = {}
+    for variable, key in ENVIRONMENT.items():
+        if value := os.environ.get(variable, "").strip():
+            values[key] = read_value(key, value, variable)
+    for key, given in flags.items():
+        if key in READERS and given not in (None, (), []):
+            values[key] = read_value(key, given, "--" + key.replace("_", "-"))
+    return replace(load_file(file), **values)
+
+
+def load_file(file: Path | None) -> Settings:
+    path = config_file(file)
+    return Settings(**read_file(path)) if file or path.exists() else Settings()
+
+
+def config_file(given: Path | None) -> Path:
+    """Also under the name that Notepad gave it: Windows hides endings, so the user cannot see the slip."""
+    path = given or DEFAULT_FILE
+    slips = (f"{path.name}.txt", f"{path.name}.toml") if path.suffix == ".toml" else ()
+    found = [each for each in (path, *map(path.with_name, slips)) if each.is_file()]
+    if len(found) > 1:
+        message = _("Both {path} and {other} hold settings; keep one of them, with all that you need in it.")
+        raise UserError(message.format(path=found[0], other=found[1]))
+    return found[0] if found else path
+
+
+def require_site(settings: Settings) -> str:
+    if not settings.site:
+        message = _("Give the address of your WordPress site with --site, or run: {program} init")
+        raise UserError(message.format(program=program()))
+    return settings.site
+
+
+def require_online(settings: Settings) -> None:
+    if settings.offline:
+        raise UserError(_("This needs the web, but the settings say offline = true; change that to false."))
 
 
 def read_file(path: Path) -> dict[str, Any]:
@@ -57,6 +99,7 @@ def update_file(path: Path, values: Mapping[str, object]) -> None:
     """Keeps the file's comments and other keys. A key whose value is None or empty is removed."""
     import tomlkit
 
+    path = config_file(path)
     document = _parse(path) if path.exists() else tomlkit.document()
     spellings = {_key(spelling): spelling for spelling in document}
     for key, value in values.items():
@@ -116,35 +159,3 @@ def _unknown_key(path: Path, key: str, value: object) -> str:
     else:
         message = _("{path}: there is no setting {key}; config.example.toml lists them all.")
     return message.format(path=path, key=key)
-
-
-DEFAULT_FILE = Path("tistory2wp.toml")
-ENVIRONMENT = {"WP_URL": "site", "WP_USER": "user", "RATE_LIMIT_PER_WORKER": "rate_limit_per_worker"}
-
-
-def load_settings(file: Path | None, flags: Mapping[str, object]) -> Settings:
-    """A flag that was not given is None or empty."""
-    values = {}
-    for variable, key in ENVIRONMENT.items():
-        if value := os.environ.get(variable, "").strip():
-            values[key] = read_value(key, value, variable)
-    for key, given in flags.items():
-        if key in READERS and given not in (None, (), []):
-            values[key] = read_value(key, given, "--" + key.replace("_", "-"))
-    return replace(load_file(file), **values)
-
-
-def load_file(file: Path | None) -> Settings:
-    return Settings(**read_file(file or DEFAULT_FILE)) if file or DEFAULT_FILE.exists() else Settings()
-
-
-def require_site(settings: Settings) -> str:
-    if not settings.site:
-        message = _("Give the address of your WordPress site with --site, or run: {program} init")
-        raise UserError(message.format(program=program()))
-    return settings.site
-
-
-def require_online(settings: Settings) -> None:
-    if settings.offline:
-        raise UserError(_("This needs the web, but the settings say offline = true; change that to false."))

@@ -19,7 +19,7 @@ from migrator.config.settings import (
     Route,
     StatusChoice,
 )
-from migrator.config.typed_addresses import blog_address, folder_address, site_address
+from migrator.config.typed_addresses import blog_address, folder_address, host_name, site_address
 from migrator.errors import UserError
 from migrator.i18n import _
 from processors.characters import one_line
@@ -45,8 +45,10 @@ def words_or_nothing(value: object) -> str:
 
 
 def typed_category(value: object) -> tuple[str, ...]:
-    names = tuple(filter(None, map(str.strip, words(value).split("/", 1))))  # Tistory has two levels
-    if not names:
+    """`"여행/제주"` is a category under another. In a list, a name may hold a slash: `["영화/드라마"]`."""
+    given = map(words, value) if isinstance(value, list | tuple) else words(value).split("/", 1)
+    names = tuple(filter(None, map(str.strip, given)))
+    if len(names) not in (1, 2):  # Tistory has two levels
         raise UserError(_("Write one line of text, in quotes."))
     return names
 
@@ -147,13 +149,6 @@ def _list_of(read: Reader) -> Reader:
     return lambda value: tuple(map(read, value if isinstance(value, list | tuple) else [value]))
 
 
-def _host(value: object) -> str:
-    text = _text(value)
-    return folder_address(
-        f"[{text}]" if text.count(":") > 1 and "[" not in text and "/" not in text else text
-    ).split("/")[2]
-
-
 READERS: dict[str, Reader] = {
     "backup": _list_of(typed_path),
     "blog": _list_of(lambda value: blog_address(_text(value))),
@@ -171,8 +166,8 @@ READERS: dict[str, Reader] = {
     "shrink_pictures": _switch,
     "max_picture_width": _number(int, 100, 10_000),
     "featured_images": _choice(FeaturedImages),
-    "extra_affiliate_hosts": _list_of(_host),
-    "extra_frame_hosts": _list_of(_host),
+    "extra_affiliate_hosts": _list_of(lambda value: host_name(_text(value))),
+    "extra_frame_hosts": _list_of(lambda value: host_name(_text(value))),
     "exclude_posts": post_numbers,
     "exclude_categories": _list_of(typed_category),
     "rename_categories": pairs_of(typed_category, typed_category),
@@ -185,7 +180,7 @@ READERS: dict[str, Reader] = {
     "media_url": lambda value: folder_address(_text(value)),
     "workers": _number(int, 1, 32),
     "allow_http": _switch,
-    "allow_hosts": _list_of(_host),
+    "allow_hosts": _list_of(lambda value: host_name(_text(value))),
     "cache": _switch,
     "retry_failed_after_minutes": _number(float, 0, 525_600),
     "rate_limit_per_worker": _number(float, 0, 1_000_000),

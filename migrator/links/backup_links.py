@@ -27,7 +27,7 @@ def backup_links(
 ) -> BackupLinks:
     posts: defaultdict[str, list[int]] = defaultdict(list)
     written: dict[str, str] = {}
-    damaged = [entry.number for entry in backup.left_out if entry.is_damaged]
+    damaged = [entry.number for entry in backup.left_out]
     for post in backup.posts:
         try:
             body = backup.body(post.number)

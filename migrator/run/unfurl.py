@@ -1,4 +1,4 @@
-"""Looks up what links lead to, and stores the answers for a migration."""
+"""Looks up what links lead to, stores the answers for a migration, and forgets those that none needs."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,24 +8,26 @@ from migrator.config.loading import require_online
 from migrator.config.settings import Settings
 from migrator.convert import chain_options
 from migrator.errors import UserError
-from migrator.i18n import _
+from migrator.i18n import Message, _, ngettext
 from migrator.inputs import with_blog_addresses
 from migrator.links.backup_links import backup_links
-from migrator.links.metadata_store import Link
+from migrator.links.metadata_store import Link, MetadataStore
 from migrator.links.unfurler import Unfurler
+from migrator.run.consent import require_consent
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.web.address import web_address
 from migrator.web.client import WebClient
 from migrator.web.errors import InvalidAddressError
 from migrator.wording import listed
-from migrator.workspace import open_workspace
+from migrator.workspace import STATE_FILE, open_workspace
+from processors.chain import ChainOptions
 
 
 def unfurl_one(url: str, settings: Settings, front: FrontEnd, *, refresh: bool) -> Link:
     try:
         web_address(url)
     except InvalidAddressError as error:
-        raise UserError(error.message) from error
+        raise UserError(error.note) from error
     with _open_unfurler(settings, refresh, front) as unfurler:
         if unfurler.is_due(url):
             require_online(settings)
@@ -40,8 +42,11 @@ def unfurl_backup(
         settings = with_blog_addresses(settings, backup)
         found = backup_links(backup, settings.blog, chain_options(settings), all_links=all_links)
     if found.damaged:
-        message = _("These posts cannot be read, so their links are not looked up: {numbers}")
-        front.tell(message.format(numbers=listed(found.damaged)), is_warning=True)
+        numbers = listed(found.damaged)
+        message = Message(
+            "These posts cannot be read, so their links are not looked up: {numbers}", numbers=numbers
+        )
+        front.tell(message, is_warning=True)
     with _open_unfurler(settings, refresh, front) as unfurler:
         due = list(filter(unfurler.is_due, found.written.values()))
         due.sort(key=unfurler.last_fetched)  # so that runs with --limit get through them all
@@ -52,10 +57,33 @@ def unfurl_backup(
             for done, _link in enumerate(unfurler.fetch_all(batch), 1):
                 advance(done, len(batch))
         links = list(filter(None, map(unfurler.known, found.written.values())))
-    message = _("Links: {total}. Fetched now: {fetched}. Stored before: {stored}. Left for later: {left}.")
+    counts = _("Links: {total}. Fetched now: {fetched}. Stored before: {stored}. Left for later: {left}.")
     total, left = len(found.posts), len(due) - len(batch)
-    summary = message.format(total=total, fetched=len(batch), stored=total - len(due), left=left)
+    summary = counts.format(total=total, fetched=len(batch), stored=total - len(due), left=left)
     return links, found.posts, summary
+
+
+def purge_links(settings: Settings, front: FrontEnd) -> tuple[int, int] | None:
+    """How many stored links were deleted, and how many kept. None if there is no store."""
+    with open_backup(settings.backup) as backup:
+        if not (settings.out / STATE_FILE).exists():
+            return None
+        # With no blog and no extra hosts named, no link is passed over, so the most rows are kept.
+        found = backup_links(backup, (), ChainOptions(), all_links=True)
+    with open_workspace(settings.out) as workspace:
+        store = MetadataStore(workspace.db)
+        stored = store.urls()
+        if unused := stored - found.posts.keys():
+            if found.damaged:
+                message = Message(
+                    "These posts cannot be read, so links that only they hold count as unused: {numbers}",
+                    numbers=listed(found.damaged),
+                )
+                front.tell(message, is_warning=True)
+            question = ngettext("Delete {count} unused link?", "Delete {count} unused links?", len(unused))
+            require_consent(front, question.format(count=len(unused)))
+            store.delete(unused)
+    return len(unused), len(stored) - len(unused)
 
 
 @contextmanager

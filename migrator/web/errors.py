@@ -77,7 +77,7 @@ class BlockedAddressError(NetworkError):
     reason = "private_address"
     kind = NoteKind(
         "NetworkError",
-        "{url} leads to this computer or a private network, so it was not opened. --allow-host allows it.",
+        "{url} leads to this computer or a private network, so it was not opened. {remedy.allow_host}",
     )
 
 
@@ -86,7 +86,7 @@ class BlockedRedirectError(BlockedAddressError):
     kind = NoteKind(
         "NetworkError",
         "{url} redirects to this computer or a private network, so it was not followed."
-        " --allow-host with --refresh allows it.",
+        " {remedy.allow_host_and_refresh}",
     )
 
 

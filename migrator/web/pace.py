@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from typing import Generic, TypeVar
 
 from migrator.errors import RunStoppedError
-from migrator.i18n import _
+from migrator.i18n import Message
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ _STEP_SECONDS = 0.1  # Windows notices Ctrl-C only between waits
 
 def stop_if(cancelled: threading.Event) -> None:
     if cancelled.is_set():
-        raise RunStoppedError(_("Stopped. Run the same command again to go on."))
+        raise RunStoppedError(Message("Stopped. {remedy.run_again}"))
 
 
 def pause(seconds: float, cancelled: threading.Event) -> None:

@@ -3,9 +3,10 @@ from pathlib import Path
 import pytest
 
 from migrator.config.loading import load_settings, update_file
-from migrator.config.typed_addresses import blog_address, site_address
+from migrator.config.typed_addresses import blog_address, site_address, site_key
+from migrator.errors import UserError
 from tests.support.backups import Entry, write_backup
-from tests.support.runs import report
+from tests.support.runs import items, report
 
 
 def save(text, encoding="utf-8"):
@@ -127,6 +128,22 @@ def test_a_mistake_is_named(cli, text, encoding, advice):
         ("HTTP://new.example:80/wp-login.php", "http://new.example"),
         ("실례.테스트", "https://xn--9n2bp8q.xn--9t4b11yi5a"),
         ("localhost:8080/", "http://localhost:8080"),
+        ("http://wordpress", "http://wordpress"),
+        ("192.168.0.5/blog", "https://192.168.0.5/blog"),
+        ("[::1]:8080", "http://[::1]:8080"),
+        ("https//new.example", "https://new.example"),
+        ("http:/new.example", "http://new.example"),
+        ("https:new.example", "https://new.example"),
+        ("https;//new.example", "https://new.example"),
+        ("https:\\\\new.example", "https://new.example"),
+        ("https:///new.example", "https://new.example"),
+        ("htps://new.example", "https://new.example"),
+        ("ttps://new.example", "https://new.example"),
+        ("https://https://new.example", "https://new.example"),
+        ("http://https//new.example", "https://new.example"),
+        ("ｈｔｔｐｓ：／／ｎｅｗ．ｅｘａｍｐｌｅ", "https://new.example"),
+        ("httpd.example", "https://httpd.example"),
+        ("https.example/http", "https://https.example/http"),
     ],
 )
 def test_a_site_address_works_as_typed(typed, meant):
@@ -136,3 +153,46 @@ def test_a_site_address_works_as_typed(typed, meant):
 @pytest.mark.parametrize("typed", ["MyBlog", "myblog.tistory.com/12", "https://myblog.tistory.com/manage"])
 def test_a_blog_address_works_as_typed(typed):
     assert blog_address(typed) == "https://myblog.tistory.com"
+
+
+@pytest.mark.parametrize("read", [site_address, blog_address])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("내블로그", "http://내블로그", "https://myblog", "myblog.tistory", "my_blog", "new,example", "new example.com"),
+        *("https://", "1.2.3", "ftp://new.example", "https://new.examplehttps://new.example", "me@new.example"),
+        "https://new.example/https://new.example",
+    ],
+)  # fmt: skip
+def test_what_is_no_address_is_refused(read, typed):
+    with pytest.raises(UserError):
+        read(typed)
+
+
+@pytest.mark.parametrize("typed", ["내블로그.tistory.com", "tistory.com/myblog", "https://www.tistory.com/"])
+def test_what_is_no_tistory_blog_is_refused(typed):
+    with pytest.raises(UserError, match="not a blog's address"):
+        blog_address(typed)
+
+
+def test_the_spellings_of_one_site_have_one_key():
+    same = ["https://실례.kr/글", "HTTP://WWW.실례.KR:80/%ea%b8%80/", "xn--9n2bp8q.kr.:443/글/wp-admin/"]
+    others = ["실례.kr", "실례.kr:8443/글", "blog.실례.kr/글"]
+    assert len(set(map(site_key, same))) == 1 and len(set(map(site_key, same + others))) == 4
+
+
+@pytest.mark.parametrize("name", ["tistory2wp.toml.txt", "tistory2wp.toml.toml"])
+def test_a_config_with_an_ending_that_windows_hides_is_read_and_written(cli, name):
+    Path(name).write_text("exclude_posts = [2]\noffline = true\n", "utf-8")
+    update_file(Path("tistory2wp.toml"), {"site": "https://new.example"})
+    assert cli("migrate", write_backup(Entry(1), Entry(2))).code == 0
+    assert list(items()) == [1] and not Path("tistory2wp.toml").exists()
+    save("offline = true")
+    run = cli("migrate")
+    assert run.code == 2 and "keep one of them" in " ".join(run.stderr.split())
+
+
+def test_a_list_spells_a_category_whose_name_holds_a_slash():
+    update_file(Path("tistory2wp.toml"), {"rename_categories": {"영화": ["영화/드라마"], "책": "취미/책"}})
+    renamed = load_settings(None, {}).rename_categories
+    assert renamed == ((("영화",), ("영화/드라마",)), (("책",), ("취미", "책")))
