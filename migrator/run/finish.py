@@ -29,6 +29,7 @@ from processors.notes import Note
 Ask = Callable[[Note], bool]
 
 JOURNAL_FILE = "finish.json"
+_ICON_FILE = "site-icon.png"
 
 # What each subject is called, and where she can set it by hand.
 _WORDS = {
@@ -66,19 +67,18 @@ def finish(settings: Settings, front: FrontEnd, *, ask: Ask | None = None) -> bo
     with open_workspace(settings.out, verbose=front.verbose) as workspace, ExitStack() as stack:
         profile = load_profile(workspace.folder)
         if not profile.read_at:
-            front.tell(
-                Message("The old blog was never read, so its name is not known. {remedy.ask_old_blog}")
-            )
+            front.tell(Message("The old blog's home page was never read, so its name is not known."))
         try:
             site = stack.enter_context(log_in(settings, front))
         except SiteNotReadyError:
             if not settings.is_live:  # her site may let no program in
-                _tell_steps_by_hand(Subject, profile, front)
+                _tell_steps_by_hand(Subject, profile, workspace.folder, front)
             raise
-        return _set_up(site, profile, _Journal(workspace.folder, site), front, ask)
+        return _set_up(site, profile, workspace.folder, front, ask)
 
 
-def _set_up(site: Site, profile: BlogProfile, journal: "_Journal", front: FrontEnd, ask: Ask | None) -> bool:
+def _set_up(site: Site, profile: BlogProfile, out: Path, front: FrontEnd, ask: Ask | None) -> bool:
+    journal = _Journal(out, site)
     parts, by_hand = read_look(site, profile)
     due = [part for part in parts if journal.is_due(part)]
     changes = [part for part in due if part.is_default or journal.entry_of(part)]
@@ -96,7 +96,7 @@ def _set_up(site: Site, profile: BlogProfile, journal: "_Journal", front: FrontE
     for part in changes:
         if part.subject not in refused and not _change(part, journal, front):
             refused.add(part.subject)
-    _tell_steps_by_hand(by_hand | refused, profile, front)
+    _tell_steps_by_hand(by_hand | refused, profile, out, front)
     if not changes:
         front.tell(Message("There is nothing to change. {remedy.go_live}"))
     elif not refused:
@@ -140,16 +140,25 @@ def _change(part: Part, journal: "_Journal", front: FrontEnd) -> bool:
     return True
 
 
-def _tell_steps_by_hand(subjects: Iterable[Subject], profile: BlogProfile, front: FrontEnd) -> None:
-    texts = {Subject.NAME: profile.name, Subject.TAGLINE: profile.tagline, Subject.AUTHOR: profile.author}
-    known = {**texts, Subject.ICON: profile.icon}
-    if steps := [subject for subject in Subject if subject in subjects and known.get(subject, True)]:
-        front.tell(
-            Message("These stay as they are. If you want them, an Administrator can set them in WordPress:")
-        )
+def _tell_steps_by_hand(
+    subjects: Iterable[Subject], profile: BlogProfile, out: Path, front: FrontEnd
+) -> None:
+    values = {
+        Subject.NAME: profile.name,
+        Subject.TAGLINE: profile.tagline,
+        Subject.AUTHOR: profile.author,
+        Subject.ICON: str(out / _ICON_FILE) if profile.icon else "",
+    }
+    steps = [subject for subject in Subject if subject in subjects and values.get(subject) != ""]
+    if steps:
+        front.tell(Message("These stay as they are. If you want them, an Administrator can set them:"))
+    if Subject.ICON in steps:
+        with whole_file(out / _ICON_FILE) as file:
+            file.write(profile.icon)
     for subject in steps:
-        line = _line(subject, texts.get(subject, ""))
-        front.tell(Message("{line} ({path})", line=line, path=_WORDS[subject][1]))
+        front.tell(
+            Message("{line} ({path})", line=_line(subject, values.get(subject, "")), path=_WORDS[subject][1])
+        )
 
 
 def _line(subject: Subject, detail: str) -> Note:

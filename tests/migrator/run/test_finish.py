@@ -150,6 +150,7 @@ def test_an_author_sets_her_name_and_is_told_the_rest(site, monkeypatch):
     monkeypatch.setenv("WP_USER", site.author_user)
     monkeypatch.setenv("WP_PASSWORD", site.author_password)
     assert "Site title: 밥 & <길> (Settings > General)" in run("finish")
+    assert Path("out/site-icon.png").read_bytes() == picture(1, size=(32, 32))
     assert site.rest("GET", "users/2")["name"] == "강가지기" and left_behind(site) == UNTOUCHED
 
 
