@@ -13,8 +13,12 @@ MAX_ENCODED_LENGTH = 200  # 22 Hangul syllables
 # WordPress would add "-2" to these, since they mean something else in an address.
 _RESERVED_FOR_POSTS = re.compile(r"(page)?\d+|feed|rdf|rss2?|atom|embed")
 _LATIN = re.compile("[\xc0-\u036f\u1e00-\u1eff]")
-# What WordPress keeps of an address beside letters: the middle dot, and symbols from the arrows on.
-_NOT_KEPT_IN_ADDRESS = "[^\\w\\s.·\u2190-\ufefe\uff00-\uffef\U00010000-\U0010ffff-]"
+# How WordPress's `sanitize_title_with_dashes` treats an address. Every other letter and sign stays.
+_BECOMES_A_HYPHEN = re.compile(r"[\s./\u2011\u2013\u2014-]+")
+_DROPPED = re.compile(
+    r"[^\w\s./\xa0-\U0010ffff-]|[¡¿«»‹›•©®°…™\xad\xb4\u02ca\u0300\u0301\u0304\u030c\u0341"
+    r"\u200b-\u200f\u2018-\u201f\u202a-\u202e\ud800-\udfff\ufeff\ufffc]"
+)
 
 
 def from_title(title: str) -> str:
@@ -28,9 +32,9 @@ def from_title(title: str) -> str:
 
 
 def from_old_address(entry: str) -> str:
-    """As WordPress itself would spell it, so that it recognises the old address."""
-    text = re.sub(_NOT_KEPT_IN_ADDRESS, "", _without_accents(entry)) if entry else ""
-    return _cut(re.sub(r"[\s.-]+", "-", text).strip("-"), MAX_ENCODED_LENGTH)
+    """All of it that WordPress can hold, which is not capitals, a row of hyphens or over 200 characters."""
+    text = _DROPPED.sub("", unicodedata.normalize("NFC", entry).lower().replace("\xd7", "x"))
+    return _cut(_BECOMES_A_HYPHEN.sub("-", text).strip("-"), MAX_ENCODED_LENGTH)
 
 
 def wanted_slug(post: Post, old_address: str | None = None) -> str:
