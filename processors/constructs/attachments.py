@@ -1,6 +1,7 @@
 """Attachments, sound and video become a figure with one link or one player."""
 
 import re
+import unicodedata
 from urllib.parse import unquote
 
 from processors.characters import xml_safe
@@ -30,7 +31,7 @@ def convert_attachments(document: Document) -> None:
 
 def _attachment(address: str, name: str) -> Element:
     name = name or xml_safe(unquote(urls.split(address).path.rpartition("/")[2])) or address
-    link = make("a", name, href=address)
+    link = make("a", unicodedata.normalize("NFC", name), href=address)
     if playable := _PLAYABLE.search(name):
         player = make("audio" if playable["audio"] else "video", src=address)
         return make("figure", player, make("figcaption", link), role=Role.PLAYER)

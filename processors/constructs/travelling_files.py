@@ -1,5 +1,6 @@
 """Offers every picture, recording and linked file to travel with the post."""
 
+import unicodedata
 from dataclasses import dataclass
 
 from processors.constructs.old_links import absolute
@@ -50,6 +51,8 @@ class FileProcessor:
             if may_be_file and has_content(link) and not self._take(link, "href", address, embedded=False):
                 _disband_figure(link)
                 unwrap(link)
+            for part in link.iter() if link.get(FILE) else ():  # a Mac saves a Hangul name in pieces
+                part.text = part.text and unicodedata.normalize("NFC", part.text)
 
     def _take(self, node: Element, attribute: str, address: str, *, embedded: bool) -> bool:
         """False if the file is missing."""

@@ -1,3 +1,7 @@
+import unicodedata
+
+import pytest
+
 from processors.ports import FileAddress
 from tests.support.conversion import convert
 
@@ -56,3 +60,16 @@ def test_the_config_extends_the_frames_that_are_kept():
     assert convert(body, extra_frame_hosts=("maps.example",)).tree.xpath(".//iframe/@src") == [
         "https://player.maps.example/1"
     ]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<figure class="fileblock"><a href="./file/{0}"><span class="name">{0}</span></a></figure>',
+        '<figure class="fileblock"><a href="https://files.example/{0}"></a></figure>',
+        '<p><a href="./file/{0}"><b>{0}</b></a></p>',
+    ],
+)
+def test_a_name_that_a_mac_saved_in_pieces_is_shown_whole(markup):
+    tree = convert(markup.format(unicodedata.normalize("NFD", "한글.hwp"))).tree
+    assert {tree.find(".//a").text_content(), *tree.xpath(".//@download")} == {"한글.hwp"}
