@@ -14,11 +14,12 @@ from processors.dom.query import (
     is_within,
     raw_text,
     role_of,
+    select,
     still_within,
     text_of,
     with_class,
 )
-from processors.dom.tree import copy_attributes, make, reduce_to_text, remove, replace
+from processors.dom.tree import copy_attributes, make, move_content, reduce_to_text, remove, replace
 from processors.marks import DETAIL, Role
 from processors.notes import NoteKind
 
@@ -39,6 +40,7 @@ def extract_code(document: Document) -> None:
     root = document.root
     for table in reversed(list(root.iter("table"))):
         if (parts := highlighters.table_parts(table)) is not None:
+            _move_words_out(table, parts)
             _replace_with_code(document, table, parts)
     for frame in still_within(root, with_class(root, *highlighters.FRAMES)):
         _convert_frame(document, frame)
@@ -48,6 +50,22 @@ def extract_code(document: Document) -> None:
             code = highlighters.below_toolbar(node, _language(node))
             highlighters.remove_furniture(code)
             _replace_with_code(document, node, [code])
+
+
+def _move_words_out(table: Element, parts: list[Element]) -> None:
+    """A caption, a heading or a remark that the author put on a highlighter's table stays by the code."""
+    code_cells = {*parts, *(cell for part in parts for cell in part.iterancestors("td"))}
+    is_below, last = False, table
+    for cell in select(table, "caption | */tr/*"):
+        if cell in code_cells:
+            is_below = True
+        elif _count_letters(cell):
+            words = make("div", move_content(cell, make("b" if cell.tag == "th" else "span")))
+            if is_below:
+                words.tail, last.tail = last.tail, None
+                last.addnext(last := words)
+            else:
+                table.addprevious(words)
 
 
 def _convert_frame(document: Document, frame: Element) -> None:

@@ -79,13 +79,18 @@ def _color_scripter_parts(table: Element) -> list[Element]:
         if "colorscripter.com" in link.get("href", ""):
             remove(link)
     cells = [(cell, raw_text(cell).strip(BLANKS)) for cell in select(table, "*/tr/td")]
-    return [cell for cell, text in cells if text and not _is_gutter(cell, text)]
+    filled = [cell for cell, text in cells if text and not _is_gutter(cell, text)]
+    return [cell for cell in filled if _keeps_white_space(cell)] or filled
 
 
 def _is_gutter(cell: Element, text: str) -> bool:
     is_first_of_several = cell.getprevious() is None and cell.getnext() is not None
     numbers_only = is_first_of_several and "".join(text.split()).isdigit()
-    return numbers_only and not select(cell, "(.//div[contains(@style, 'white-space')])[1]")
+    return numbers_only and not _keeps_white_space(cell)
+
+
+def _keeps_white_space(cell: Element) -> bool:
+    return bool(select(cell, "(.//div[contains(@style, 'white-space')])[1]"))
 
 
 def _beside_line_numbers(table: Element) -> Element | None:
