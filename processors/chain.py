@@ -34,7 +34,7 @@ from processors.document import Document
 from processors.dom.query import LISTS, role_of
 from processors.flow.flatten import flatten
 from processors.flow.paragraphs import contain_floats, form_buttons, join_lines, settle_sizes
-from processors.flow.prose import let_long_words_wrap, set_typed_code_apart
+from processors.flow.prose import let_long_words_wrap
 from processors.marks import Role
 from processors.ports import AddressMap, Delimiters, FetchGist, FetchMetadata, TakeFile
 from processors.sanitise import sanitise
@@ -138,10 +138,8 @@ def build_chain(
         *_if(options.code_language, DefaultLanguage(options.code_language or "")),
     ]
     keep_text_as_it_was: list[Processor] = [
-        # First, since nothing may be put inside a formula.
         FormulaProcessor(options.formula_blocks, options.drawn_formulas),
-        set_typed_code_apart,
-        let_long_words_wrap,  # last, since it cuts up what the others look for
+        let_long_words_wrap,  # second, since nothing may be put inside a formula
     ]
     return [
         *set_code_apart,

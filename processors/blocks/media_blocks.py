@@ -6,7 +6,7 @@ from processors.blocks import escaping
 from processors.blocks.inline import InlineWriter, width_of
 from processors.blocks.markup import block, class_names, tag, wrapper_block
 from processors.dom import urls
-from processors.dom.query import Element, text_of
+from processors.dom.query import Element, select, text_of
 from processors.marks import ALIGN, DETAIL, FLUSH_RIGHT
 
 _DOWNLOAD = "내려받기"
@@ -25,11 +25,18 @@ def _image(figure: Element, inline: InlineWriter, align: str) -> str:
     picture, link = next(figure.iter("img")), figure.find("a")
     media_id = inline.address(picture).media_id
     width = width_of(picture)
-    html = inline.picture(picture, f"width:{width};height:auto" if width else "")
+    # A gallery lays each caption over its picture, unless the picture has a border, if only square corners.
+    has_border = bool(select(figure, "self::*[figcaption]/parent::figure"))
+    css = "border-radius:0px" if has_border else width and f"width:{width};height:auto"
+    html = inline.picture(picture, css)
     if link is not None:
         html = tag("a", html, inline.link_attributes(link))
     names = class_names(
-        "wp-block-image", align and f"align{align}", media_id and "size-full", width and "is-resized"
+        "wp-block-image",
+        align and f"align{align}",
+        media_id and "size-full",
+        width and "is-resized",
+        has_border and "has-custom-border",
     )
     settings = {
         "id": media_id,
@@ -38,6 +45,7 @@ def _image(figure: Element, inline: InlineWriter, align: str) -> str:
         "sizeSlug": "full" if media_id else None,
         "linkDestination": None if link is None else "custom",
         "align": align,
+        "style": {"border": {"radius": "0px"}} if has_border else None,
     }
     return block("image", tag("figure", html + inline.caption(figure), {"class": names}), settings)
 

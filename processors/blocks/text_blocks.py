@@ -1,16 +1,27 @@
 """The blocks that hold text and no other blocks, tables among them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from processors.blocks import escaping
 from processors.blocks.inline import InlineWriter
 from processors.blocks.markup import block, class_names, tag, wrapper_block
 from processors.blocks.styles import style_attributes, style_setting, styled_paragraph
 from processors.dom.css import style_of
-from processors.dom.query import Element
+from processors.dom.query import Element, select
 from processors.marks import ALIGN, DETAIL
 
 EMPTY_PARAGRAPH = block("paragraph", "<p></p>")
+
+# Since WordPress 7.0 a block may have CSS of its own, unless an Author saves it. Older versions ignore it.
+_HAS_CSS = "has-custom-css"
+_SCROLLING_CODE = (
+    "& code{white-space:pre!important;overflow-x:auto}"  # wrapped, a line may mean something else
+)
+_WHOLE_WORDS = "word-break:keep-all;overflow-wrap:normal;"
+_CELL_STYLE = "border:1px solid #cccccc;padding:0.5em"
+# The default theme's widths, in ems of its text.
+_PHONE_WIDTH, _COLUMN_WIDTH, _WIDE_WIDTH = 20, 28, 48
 
 
 def paragraph(node: Element, inline: InlineWriter) -> str:
@@ -26,12 +37,14 @@ def heading(node: Element, inline: InlineWriter) -> str:
     return block("heading", html, settings)
 
 
-def code(node: Element, _: InlineWriter) -> str:
-    language = f"language-{name}" if (name := node.get(DETAIL)) else ""
-    html = tag("code", escaping.code(node.text or ""))
-    return block(
-        "code", tag("pre", html, {"class": class_names("wp-block-code", language)}), {"className": language}
-    )
+def code(node: Element, inline: InlineWriter) -> str:
+    language = node.get(DETAIL, "")
+    class_name = language and f"language-{language}"
+    css = "" if inline.is_filtered else _SCROLLING_CODE
+    names = class_names("wp-block-code", class_name, css and _HAS_CSS)
+    html = tag("pre", tag("code", escaping.code(node.text or "")), {"class": names})
+    # Highlighters that run in the browser read the class, and the one that runs on the server the setting.
+    return block("code", html, {"language": language, "className": class_name, "style": css and {"css": css}})
 
 
 def separator(_node: Element, _: InlineWriter) -> str:
@@ -57,7 +70,7 @@ def button(node: Element, inline: InlineWriter) -> str:
 
 
 def custom_html(node: Element, inline: InlineWriter) -> str:
-    html = inline.content(node).strip()
+    html = replace(inline, escape=escaping.inline_code).content(node).strip()  # with nothing added
     if node.find("figure") is None:  # a theme keeps only block elements within the column of text
         html = tag("div", html, {"style": f"text-align:{align}" if (align := node.get(ALIGN)) else ""})
     return block("html", html)
@@ -67,23 +80,27 @@ def _css(node: Element, align: str | None) -> dict[str, str]:
     return {**style_of(node), "text-align": align} if align else dict(style_of(node))
 
 
-_CELL_STYLE = "border:1px solid #cccccc;padding:0.5em"
-
-
 def table(figure: Element, inline: InlineWriter) -> str:
-    is_even = figure[0].get(DETAIL) == "even"
-    html = tag(
-        "table", _sections(figure, inline, _native_cell), {"class": "has-fixed-layout" if is_even else ""}
-    )
-    return wrapper_block("table", "figure", html, None if is_even else {"hasFixedLayout": False})
+    least, align = _room_for(figure)
+    css = "" if inline.is_filtered else _WHOLE_WORDS + (least and f"& table{{{least}}}")
+    names = class_names("wp-block-table", align and f"align{align}", css and _HAS_CSS)
+    html = tag("figure", tag("table", _sections(figure, inline, _native_cell)), {"class": names})
+    return block("table", html, {"hasFixedLayout": False, "align": align, "style": css and {"css": css}})
 
 
 def coloured_table(figure: Element, inline: InlineWriter) -> str:
     """A theme loads the table block's styles only where there is one, so this brings its own."""
-    html = tag(
-        "table", _sections(figure, inline, _styled_cell), {"style": "border-collapse:collapse;width:100%"}
-    )
-    return block("html", tag("figure", html, {"style": "overflow:auto"}))
+    least, align = _room_for(figure)
+    style = f"border-collapse:collapse;width:100%;{'' if inline.is_filtered else _WHOLE_WORDS}{least}"
+    html = tag("table", _sections(figure, inline, _styled_cell), {"style": style.rstrip(";")})
+    return block("html", tag("figure", html, {"class": align and f"align{align}", "style": "overflow:auto"}))
+
+
+def _room_for(figure: Element) -> tuple[str, str]:
+    """The CSS that makes a table scroll on a phone rather than be squeezed, and its alignment."""
+    width = int(figure.get(DETAIL, 0))
+    is_wide = width > _COLUMN_WIDTH and bool(select(figure, "parent::body"))
+    return f"min-width:{min(width, _WIDE_WIDTH)}em" if width > _PHONE_WIDTH else "", "wide" if is_wide else ""
 
 
 def _sections(

@@ -1,4 +1,4 @@
-"""Finds the prose in a flat post, and marks the code and the long words that were typed into it."""
+"""Finds the prose in a flat post, and marks the words in it that are too long for a phone."""
 
 import re
 from collections.abc import Iterator
@@ -31,54 +31,32 @@ def is_in_bookmark(block: Element) -> bool:
     return any(role_of(each) in (Role.CARD, Role.ORIGINAL) for each in block.iterancestors("div"))
 
 
-# Code that was typed into a sentence becomes inline code.
-# Anywhere else WordPress makes a dash of `--rm` and curls the quotes of `print("a")`, and neither then runs.
-
-
-_STRING = r"""(?:"[^"]{0,200}"|'[^']{0,200}')"""
-_NAME = r"\b[A-Za-z_][\w.-]{0,60}"
-_ARGUMENTS = r"""[^()\[\]"']{0,100}"""
-_CODE = re.compile(
-    rf"(?<![\w-])--?[a-z][\w-]*[ =]{_STRING}"  # -m "text"
-    r"|(?:\b\w{1,60}|<!)?(?<!-)--(?!-)(?:>|[\w-]*(?:=[!-~]*[\w/*])?)"  # --rm, i--, -->; more make a rule
-    rf"|{_NAME}(?:={_STRING}|[(\[](?:{_ARGUMENTS}{_STRING}){{1,9}}{_ARGUMENTS}[)\]])",  # a="b", f("a")
-    re.A,
-)
-_QUICK_LOOK = re.compile(r"""--|["'](?:(?<=[(\[=,a-z] .)|(?<=[(\[=,].))""")
-
-
-def set_typed_code_apart(document: Document) -> None:
-    for block in list(document.root.iter(*TEXT_BLOCKS)):
-        if _QUICK_LOOK.search(raw_text(block)) and _may_hold_code(block):
-            for piece in list(pieces_outside_code(block)):
-                piece.splice([(*code.span(), make("code", code[0])) for code in _CODE.finditer(piece.text)])
-
-
-def _may_hold_code(block: Element) -> bool:
-    return role_of(block) in (Role.CARD_TITLE, Role.CARD_DESCRIPTION) or not is_in_bookmark(block)
-
-
-# Marks each long address, name or row of signs as free to wrap, or it would widen the page on a phone.
-# Themes leave such text unbroken, and no block has a setting for it.
-
-
 # A line may end after any Hangul, Chinese or Japanese character, and after an emoji.
 _UNBROKEN = "[!-~\xa0-\u10ff\u1e00-\u1fff\u2010-\u27ff]"
 _WIDE_SIGN = "[\u2010-\u27ff]"
 # What may not fit in 330 px, the column of the default theme on a phone.
 _TOO_LONG = re.compile(f"{_UNBROKEN}{{24,}}|{_WIDE_SIGN}{{14,}}")
 _TOO_LONG_IF_LARGE = re.compile(f"{_UNBROKEN}{{16,}}|{_WIDE_SIGN}{{8,}}")
+# A table breaks no word, in any script. It scrolls, so only one column has to fit.
+TOO_LONG_FOR_A_CELL = re.compile(r"\S{30,}|[\u3000-\ud7ff]{16,}")
 _MAY_BE_LONG = re.compile(f"{_UNBROKEN}{_UNBROKEN}{{7}}(?:{_UNBROKEN}{{8}}|(?<={_WIDE_SIGN}{{8}}))")
 
 
 def let_long_words_wrap(document: Document) -> None:
-    """Not in tables, which scroll by themselves, nor in cards, code and buttons, which wrap anywhere."""
-    for block in list(document.root.iter("p", *HEADINGS, "li", "summary", "figcaption", "figure")):
+    """Themes leave a long address, name or row of signs unbroken, and no block has a setting for it.
+
+    Cards, code and buttons wrap anywhere by themselves.
+    """
+    for block in list(document.root.iter(*TEXT_BLOCKS, "figure")):
         if block.tag == "figure" and role_of(block) is not Role.FILE:
             continue
-        if not _MAY_BE_LONG.search(text := raw_text(block)):
+        text = raw_text(block)
+        if block.tag in ("td", "th"):
+            too_long = TOO_LONG_FOR_A_CELL
+        elif _MAY_BE_LONG.search(text):
+            too_long = _TOO_LONG_IF_LARGE if _may_be_large(block) else _TOO_LONG
+        else:
             continue
-        too_long = _TOO_LONG_IF_LARGE if _may_be_large(block) else _TOO_LONG
         if too_long.search(text) and not _is_in_card(block):
             for line in lines_of(block):
                 _mark(line, too_long)

@@ -1,20 +1,38 @@
 """A table of data stays a table. One that only lays out its content becomes columns, or just that content."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice
+from math import sqrt
 
 from processors.dom.colours import is_grey, is_pale, is_paper
-from processors.dom.css import percent, style_of
 from processors.dom.query import Element, excerpt, has_content, role_of, text_of, with_role
 from processors.dom.tree import make
 from processors.flow.as_lines import fill_with_lines, is_empty_line, trimmed
 from processors.flow.boxes import background_colour, box_style, boxed
 from processors.flow.look import Flatten, Look, look_inside
-from processors.marks import ALIGN, DETAIL, Role
+from processors.flow.prose import TOO_LONG_FOR_A_CELL, lines_of
+from processors.marks import ALIGN, Role
 from processors.notes import Note, NoteKind
 
+COLOURED_TABLE = NoteKind(
+    "CustomHtml",
+    'The table that begins "{text}" has coloured cells, which a table block cannot hold, '
+    "so it is a Custom HTML block.",
+    needs_review=False,
+)
+TABLE_UNFOLDED = NoteKind(
+    "TableUnfolded",
+    'The table that begins "{text}" holds code, players or other tables, which a table block cannot. '
+    "Its rows became columns of blocks; check how they look.",
+)
+
+_MAX_COLUMNS = 6
+_MAX_SPAN = 20
+_CELL_PADDING = 1.1  # ems
+_NEEDS_BLOCKS = (Role.CODE, Role.EMBED, Role.PLAYER, Role.FRAME, Role.CARD, Role.ORIGINAL)
 # Tistory's style sheet, not the post, sets off the first row of these.
 _STYLES_WITH_HEADER = {f"style{number}" for number in range(8, 16)}
 
@@ -35,7 +53,7 @@ class Cell:
 Row = list[Cell]
 
 
-def read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
+def _read_grid(table: Element, look: Look) -> tuple[list[Row], Element]:
     """The rows, and a `div` of what stands outside the cells and so shows above, such as a caption."""
     # A colour behind a whole grid says nothing, but behind a single cell it makes a box.
     is_one_cell = len(list(islice(table.iter("td", "th"), 2))) == 1
@@ -75,24 +93,8 @@ def _place(part: Element) -> int:
     return (part.tag == "tfoot") - (part.tag == "thead")
 
 
-COLOURED_TABLE = NoteKind(
-    "CustomHtml",
-    'The table that begins "{text}" has coloured cells, which a table block cannot hold, '
-    "so it is a Custom HTML block.",
-    needs_review=False,
-)
-TABLE_UNFOLDED = NoteKind(
-    "TableUnfolded",
-    'The table that begins "{text}" holds code, players or other tables, which a table block cannot. '
-    "Its rows became columns of blocks; check how they look.",
-)
-
-_MAX_COLUMNS = 6
-_NEEDS_BLOCKS = (Role.CODE, Role.EMBED, Role.PLAYER, Role.FRAME, Role.CARD, Role.ORIGINAL)
-
-
 def convert_table(node: Element, look: Look, flatten: Flatten, note: Callable[[Note], None]) -> list[Element]:
-    rows, outside = read_grid(node, look)
+    rows, outside = _read_grid(node, look)
     above = trimmed(flatten(outside, look))
     beginning = excerpt(" ".join(text_of(cell.node) for row in rows[:1] for cell in row[:5]), 40)
     holds_blocks = _holds_blocks(node)
@@ -152,16 +154,39 @@ def _data_table(rows: list[Row], flatten: Flatten) -> Element:
         table = make("table", make("thead", first), make("tbody", *rest))
     else:
         table = make("table", make("tbody", first, *rest))
-    if _has_even_columns(rows):
-        table.set(DETAIL, "even")
     is_coloured = any(cell.background for row in rows for cell in row)
-    return make("figure", table, role=Role.COLOURED_TABLE if is_coloured else Role.TABLE)
+    role = Role.COLOURED_TABLE if is_coloured else Role.TABLE
+    return make("figure", table, role=role, detail=str(round(_least_width(table))))
 
 
-def _has_even_columns(rows: list[Row]) -> bool:
-    """A table block's columns are either equal or fitted to their text, which can leave a syllable a line."""
-    widths = [percent(style_of(cell.node).get("width", "")) for cell in max(rows, key=len)]
-    return 0 < max(widths) <= 2 * min(widths)
+def _least_width(table: Element) -> float:
+    """In ems, with every column as wide as its widest cell needs."""
+    columns: dict[int, float] = defaultdict(float)
+    covered_until: dict[int, int] = defaultdict(
+        int
+    )  # for each column, the first row that no cell reaches into
+    for number, row in enumerate(table.iter("tr")):
+        free = (column for column in count() if covered_until[column] <= number)
+        for cell in row:
+            spanned = list(islice(free, min(int(cell.get("colspan", 1)), _MAX_SPAN)))
+            share = _cell_width(cell) / len(spanned)
+            for column in spanned:
+                columns[column] = max(columns[column], share)
+                covered_until[column] = number + int(cell.get("rowspan", 1))
+    return sum(columns.values())
+
+
+def _cell_width(cell: Element) -> float:
+    """No word is broken, and a long text is not much taller than it is wide."""
+    lines = [line.text for line in lines_of(cell)]
+    words = [word for line in lines for word in TOO_LONG_FOR_A_CELL.sub(lambda it: it[0][:15], line).split()]
+    line, word = (max(map(_ems, texts), default=0) for texts in (lines, words))
+    return _CELL_PADDING + min(line, max(word, 1.5 * sqrt(line)))
+
+
+def _ems(text: str) -> float:
+    narrow = len(text.encode("ascii", "ignore"))
+    return len(text) - narrow * 0.45
 
 
 def _without_stripes(rows: list[Row]) -> list[Row]:

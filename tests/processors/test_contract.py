@@ -20,12 +20,12 @@ MODULES = {
 }
 # Each imports only from its own line and those below.
 LAYERS = (
-    {"outside_links"},
+    {"outside_links", "excerpt"},
     {"chain"},
-    {"constructs", "sanitise", "shape"},
+    {"constructs", "sanitise"},
     {"flow"},
     {"blocks"},
-    {"document", "markup_repairs"},
+    {"document"},
     {"dom", "titles"},
     {"__init__", "characters", "marks", "notes", "own_links", "ports"},
 )

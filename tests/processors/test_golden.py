@@ -7,7 +7,7 @@ import base64
 import gc
 import json
 import os
-import re
+import random
 from pathlib import Path
 
 import lxml.etree
@@ -91,21 +91,38 @@ def rendered(site, markups):
     return through(site, "fn($markup) => apply_filters('the_content', $markup)", markups)
 
 
-def meaning(markup):
-    """The words, but for typography that changes no meaning."""
+def words(markup):
     tree = parsed(markup)
     lxml.etree.strip_elements(tree, "annotation")
-    code = [node.text_content() for node in tree.iter("code", "tt")]
-    return re.sub("[\"'“”‘’′″…]|\\.{3}|(?<!\\S)[-–](?!\\S)", "", tree.text_content()).split(), code
+    return tree.text_content().split()
+
+
+def random_typing():
+    signs = [
+        *"\"'`.-x019 aé가(),:;[]&\xa0",
+        "...",
+        "--",
+        " (tm)",
+        "'em",
+        "Wordpress",
+        ":)",
+        "<b>",
+        "</b>",
+        "<br>",
+    ]
+    lines = ("".join(random.Random(seed).choices(signs, k=12)) for seed in range(500))
+    return convert("".join(f"<p>{line}</p>" for line in lines)).markup
 
 
 @pytest.mark.parametrize("save", [dict, after_an_edit], ids=["as delivered", "after an edit"])
-def test_the_page_means_what_was_typed(wordpress, save):
+def test_the_page_shows_what_was_typed(wordpress, save):
     markups = {name: it for name, it in converted().items() if "wp:embed" not in it}
+    markups["random"] = random_typing()
     markups["unprotected"] = "<!-- wp:paragraph -->\n<p>--save</p>\n<!-- /wp:paragraph -->"
     shown = rendered(wordpress, save(markups))
-    differing = [name for name in markups if meaning(markups[name]) != meaning(shown[name])]
-    assert differing == ["unprotected"]
+    differing = [name for name in markups if words(markups[name]) != words(shown[name])]
+    # Of several addresses alone on their lines in code, the editor escapes only the first.
+    assert differing == ["code-that-the-editor-leaves-unescaped"] * (save is after_an_edit) + ["unprotected"]
 
 
 def test_no_post_is_wider_than_a_phone(wordpress):

@@ -8,7 +8,7 @@ import processors
 PACKAGE = Path(processors.__file__).parent
 PURE_MODULES = {
     *("__future__", "collections.abc", "collections", "colorsys", "contextlib", "cssselect", "cssselect2", "dataclasses", "enum", "functools", "html", "itertools"),
-    *("json", "lxml", "re", "textwrap", "tinycss2", "tinycss2.color4", "types", "typing", "unicodedata", "urllib.parse"),
+    *("json", "lxml", "math", "re", "textwrap", "tinycss2", "tinycss2.color4", "types", "typing", "unicodedata", "urllib.parse"),
 }  # fmt: skip
 ONLY_IN = {
     "latex2mathml.converter": "mathml.py",

@@ -140,7 +140,7 @@ def nh3_clean(markup, *, strict):
     attributes = {tag: set(names) for tag, names in sanitise.ALLOWED.items()} | {"*": from_the_writer}
     return nh3.clean(
         markup,
-        tags=set(sanitise.ALLOWED),
+        tags={*sanitise.ALLOWED, "tt", "wbr"},
         attributes=attributes,
         url_schemes=set(sanitise.ALLOWED_SCHEMES),
         link_rel=None,

@@ -215,7 +215,7 @@ def test_a_slow_rule_is_passed_over_in_a_sprawling_post(lines, is_applied):
         + "<p></p>" * lines
         + '<p class="a">끝</p>'
     ).markup
-    assert ("#ff0000" in markup, "<strong>" in markup) == (is_applied, True)
+    assert ("#ff0000" in markup, "<strong" in markup) == (is_applied, True)
 
 
 def test_footnotes_nested_without_end_lose_no_text():
