@@ -3,57 +3,57 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable
-from enum import StrEnum
+from collections.abc import Callable, Iterator
+from enum import EnumType
 from pathlib import Path
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from migrator.config.selection import Selection
-from migrator.config.settings import (
-    Bookmarks,
-    FailedBookmarks,
-    FeaturedImages,
-    Formulas,
-    Language,
-    RemotePictures,
-    Route,
-    StatusChoice,
-)
+from migrator.config.settings import Settings
 from migrator.config.typed_addresses import blog_address, folder_address, host_name, site_address
 from migrator.errors import UserError
 from migrator.i18n import _
 from processors.characters import one_line
 
 T = TypeVar("T")
+Reader = Callable[[Any], object]
 
 
-def post_numbers(value: object) -> Selection:
+def read_value(key: str, value: object, origin: str) -> Any:
+    try:
+        return READERS[key](value)
+    except UserError as error:
+        raise UserError(f"{origin}: {error}") from None
+
+
+def _post_numbers(value: object) -> Selection:
     return Selection.parse(map(str, value if isinstance(value, list) else [value]))
 
 
-def words(value: object) -> str:
-    if not (text := words_or_nothing(value)):
+def _words(value: object) -> str:
+    if not (text := _words_or_nothing(value)):
         raise UserError(_("Write one line of text, in quotes."))
     return text
 
 
-def words_or_nothing(value: object) -> str:
+def _words_or_nothing(value: object) -> str:
     """As a post's text is compared: composed, and with each run of white space as one space."""
     if not isinstance(value, str):
         raise UserError(_("Write one line of text, in quotes."))
     return one_line(unicodedata.normalize("NFC", value))
 
 
-def typed_category(value: object) -> tuple[str, ...]:
+def _typed_category(value: object) -> tuple[str, ...]:
     """`"여행/제주"` is a category under another. In a list, a name may hold a slash: `["영화/드라마"]`."""
-    given = map(words, value) if isinstance(value, list | tuple) else words(value).split("/", 1)
+    given = map(_words, value) if isinstance(value, list | tuple) else _words(value).split("/", 1)
     names = tuple(filter(None, map(str.strip, given)))
     if len(names) not in (1, 2):  # Tistory has two levels
         raise UserError(_("Write one line of text, in quotes."))
     return names
 
 
-def pairs_of(read_old: Callable[[object], T], read_new: Callable[[object], T]) -> Callable[[object], object]:
+def _pairs_of(read_old: Callable[[object], T], read_new: Callable[[object], T]) -> Callable[[object], object]:
     def read(value: object) -> tuple[tuple[T, T], ...]:
         if not isinstance(value, dict):
             raise UserError(_("Write it like {example}.").format(example='{ "A" = "B", "C" = "D" }'))
@@ -62,10 +62,10 @@ def pairs_of(read_old: Callable[[object], T], read_new: Callable[[object], T]) -
     return read
 
 
-def selector(value: object) -> str:
+def _selector(value: object) -> str:
     from processors.dom.selectors import selector_path
 
-    text = words(value)
+    text = _words(value)
     try:
         selector_path(text)
     except ValueError as error:
@@ -81,20 +81,10 @@ def _selector_like(text: str) -> str:
     return "".join(re.findall(r"^[a-z]\w*|[.#][^\W\d][\w-]*", text.lstrip("<"))) or ".signature"
 
 
-def code_language(value: object) -> str:
-    if not re.fullmatch(r"[a-z0-9+#-]{1,30}", text := words(value).lower()):
+def _code_language(value: object) -> str:
+    if not re.fullmatch(r"[a-z0-9+#-]{1,30}", text := _words(value).lower()):
         raise UserError(_("Write it like {example}.").format(example='"java"'))
     return text
-
-
-Reader = Callable[[Any], object]
-
-
-def read_value(key: str, value: object, origin: str) -> Any:
-    try:
-        return READERS[key](value)
-    except UserError as error:
-        raise UserError(f"{origin}: {error}") from None
 
 
 def typed_path(value: object) -> Path:
@@ -135,8 +125,8 @@ def _number(kind: type[int] | type[float], least: float, most: float) -> Reader:
     return read
 
 
-def _choice(choices: type[StrEnum]) -> Reader:
-    def read(value: object) -> StrEnum:
+def _choice(choices: Any) -> Reader:
+    def read(value: object) -> object:
         try:
             return choices(str(value).strip().lower())
         except ValueError:
@@ -149,39 +139,37 @@ def _list_of(read: Reader) -> Reader:
     return lambda value: tuple(map(read, value if isinstance(value, list | tuple) else [value]))
 
 
+def _by_type() -> Iterator[tuple[str, Reader]]:
+    """A switch and a choice need no more than their type in `Settings`."""
+    for key, annotation in get_type_hints(Settings).items():
+        kind = get_args(annotation)[0] if isinstance(annotation, UnionType) else annotation  # or None
+        if kind is bool:
+            yield key, _switch
+        elif isinstance(kind, EnumType):
+            yield key, _choice(kind)
+
+
 READERS: dict[str, Reader] = {
+    **dict(_by_type()),
     "backup": _list_of(typed_path),
     "blog": _list_of(lambda value: blog_address(_text(value))),
     "site": lambda value: site_address(_text(value)),
     "user": _text,
-    "to": _choice(Route),
     "out": typed_path,
-    "lang": _choice(Language),
-    "status": _choice(StatusChoice),
-    "offline": _switch,
-    "bookmarks": _choice(Bookmarks),
-    "failed_bookmarks": _choice(FailedBookmarks),
-    "remote_pictures": _choice(RemotePictures),
-    "strip_location": _switch,
-    "shrink_pictures": _switch,
     "max_picture_width": _number(int, 100, 10_000),
-    "featured_images": _choice(FeaturedImages),
     "extra_affiliate_hosts": _list_of(lambda value: host_name(_text(value))),
     "extra_frame_hosts": _list_of(lambda value: host_name(_text(value))),
-    "exclude_posts": post_numbers,
-    "exclude_categories": _list_of(typed_category),
-    "rename_categories": pairs_of(typed_category, typed_category),
-    "remove_lines": _list_of(words),
-    "remove_elements": _list_of(selector),
-    "replace_text": pairs_of(words, words_or_nothing),
-    "code_language": code_language,
-    "formulas": _choice(Formulas),
+    "exclude_posts": _post_numbers,
+    "exclude_categories": _list_of(_typed_category),
+    "rename_categories": _pairs_of(_typed_category, _typed_category),
+    "remove_lines": _list_of(_words),
+    "remove_elements": _list_of(_selector),
+    "replace_text": _pairs_of(_words, _words_or_nothing),
+    "code_language": _code_language,
     "wxr_max_bytes": _number(int, 10_000, 2_000_000_000),
     "media_url": lambda value: folder_address(_text(value)),
     "workers": _number(int, 1, 32),
-    "allow_http": _switch,
     "allow_hosts": _list_of(lambda value: host_name(_text(value))),
-    "cache": _switch,
     "retry_failed_after_minutes": _number(float, 0, 525_600),
     "rate_limit_per_worker": _number(float, 0, 1_000_000),
     "fetch_timeout_seconds": _number(float, 0.1, 600),

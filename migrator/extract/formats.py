@@ -4,27 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
-from migrator.extract.extraction import STRUCK, Article, Block, BlockType, ErrorCode, Extraction, Failure
-from migrator.i18n import N_, _
+from migrator.extract.article import STRUCK, Article, Block, BlockType
+from migrator.extract.extraction import Extraction, Failure
 from processors.titles import TITLE_SEPARATOR
 
-_MESSAGES = {
-    ErrorCode.INVALID_URL: N_("Give the whole address of a page, beginning with http:// or https://."),
-    ErrorCode.BLOCKED_URL: N_("Addresses on this computer or a private network are not opened."),
-    ErrorCode.FOREIGN_ORIGIN: N_("This server answers only its own page and programs on this computer."),
-    ErrorCode.UNREACHABLE: N_("The page could not be opened. Check the address, or try again later."),
-    ErrorCode.CONTENT_TOO_LARGE: N_("The page is larger than 10 MiB, which is more than can be read."),
-    ErrorCode.UNSUPPORTED_CONTENT: N_("Only web pages can be read, not files such as pictures or PDFs."),
-    ErrorCode.NO_CONTENT: N_("No text was found. The page may need a login, or draw its text with scripts."),
-    ErrorCode.INTERNAL_ERROR: N_("Something went wrong in tistory2wp while it read this page."),
-    ErrorCode.TIMEOUT: N_("The page took too long. Try again later."),
-}
 _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>~]|&(?=#?\w+;)")
 _LINE_MARKUP = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+#=|:]))", re.MULTILINE)
 
 
 def message_of(failure: Failure) -> str:
-    return _(_MESSAGES[failure.code])
+    return failure.message
 
 
 def as_json(extraction: Extraction) -> dict[str, object]:
@@ -35,7 +24,7 @@ def as_json(extraction: Extraction) -> dict[str, object]:
         "processingTimeMs": extraction.milliseconds,
     }
     if isinstance(outcome, Failure):
-        error = {"errorCode": outcome.code, "message": message_of(outcome), "details": outcome.details}
+        error = {"errorCode": outcome.code.name, "message": outcome.message, "details": outcome.details}
         return {**reply, "error": error}
     content = {
         "title": outcome.title,

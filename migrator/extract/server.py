@@ -5,26 +5,15 @@ from itertools import groupby
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import BadRequest, InternalServerError, RequestEntityTooLarge
 
-from migrator.extract.extraction import STRUCK, Article, Block, ErrorCode, Extraction, Failure
-from migrator.extract.extractor import extract_article
-from migrator.extract.formats import as_json, as_markdown, message_of, titled_blocks
+from migrator.extract.article import STRUCK, Article, Block
+from migrator.extract.extraction import ErrorCode, Extraction, Failure, extract_article
+from migrator.extract.formats import as_json, as_markdown, titled_blocks
 from migrator.i18n import _, current_language, ngettext
 from migrator.web.client import WebClient
 from migrator.web.local_server import is_from_another_site
 
 THREADS = 128  # each mostly waits for another server
 _MAX_REQUEST_BYTES = 64 * 1024
-_HTTP_STATUS = {
-    ErrorCode.INVALID_URL: 400,
-    ErrorCode.BLOCKED_URL: 403,
-    ErrorCode.FOREIGN_ORIGIN: 403,
-    ErrorCode.UNREACHABLE: 404,
-    ErrorCode.CONTENT_TOO_LARGE: 413,
-    ErrorCode.UNSUPPORTED_CONTENT: 415,
-    ErrorCode.NO_CONTENT: 422,
-    ErrorCode.INTERNAL_ERROR: 500,
-    ErrorCode.TIMEOUT: 504,
-}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; form-action 'self'; "
@@ -94,11 +83,11 @@ def _refusal(code: ErrorCode, details: str | None = None) -> Response:
 
 def _answer(extraction: Extraction) -> Response:
     outcome, url = extraction.outcome, extraction.requested_url
-    status = 200 if isinstance(outcome, Article) else _HTTP_STATUS[outcome.code]
+    status = 200 if isinstance(outcome, Article) else outcome.http_status
     if request.path.startswith("/api/"):
         return make_response(jsonify(as_json(extraction)), status)
     if isinstance(outcome, Failure):
-        return make_response(_page(url=url, message=message_of(outcome), details=outcome.details), status)
+        return make_response(_page(url=url, message=outcome.message, details=outcome.details), status)
     runs = [(kind, list(run)) for kind, run in groupby(titled_blocks(outcome), lambda block: block.type)]
     return make_response(
         _page(url=url, article=outcome, runs=runs, struck=STRUCK, markdown=as_markdown(outcome))

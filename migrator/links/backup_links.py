@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from migrator.backup.reading import Backup
 from migrator.errors import PostError
-from migrator.links.metadata_fetcher import link_key
+from migrator.links.unfurler import link_key
 from processors.chain import ChainOptions
 from processors.document import parse
 from processors.dom.parsing import TooDeepError

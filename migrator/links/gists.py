@@ -66,7 +66,5 @@ class Gists:
 def _file(drawn: Element) -> GistFile:
     names = drawn.xpath(".//*[@class='gist-meta']/a[contains(@href, '#file-')]")
     language = _LANGUAGE.search(drawn.xpath("string(.//*[contains(@class, 'blob-wrapper')]/@class)"))
-    lines = (
-        raw_text(line).rstrip("\r\n") for line in with_class(drawn, "blob-code")
-    )  # an empty one holds "\n"
+    lines = (raw_text(line).rstrip("\r\n") for line in with_class(drawn, "blob-code"))
     return GistFile(" ".join(map(text_of, names)), language[1] if language else "", "\n".join(lines))

@@ -1,82 +1,78 @@
-"""Link metadata for one run: from the store where it can be, else fetched once and stored."""
+"""Link metadata for one run: from the store where it can be, else fetched once, politely, and stored."""
 
 import sqlite3
+import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, as_completed
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
 from typing import Self
+from urllib.parse import urljoin
 
 from migrator import log
 from migrator.config.settings import Settings
-from migrator.links.metadata_fetcher import Attempt, MetadataFetcher, link_key
 from migrator.links.metadata_store import Link, MetadataStore
-from migrator.web.address import host_and_port
+from migrator.links.page_metadata import Metadata, read_page_metadata, require_real_page
+from migrator.web import errors
+from migrator.web.address import MAX_ADDRESS_LENGTH, host_and_port, web_address, without_password
 from migrator.web.client import WebClient
-from migrator.web.errors import BlockedAddressError, FetchError
-from migrator.web.hosts import HostPolicy
-from migrator.web.pace import Workers, in_background, result_of
+from migrator.web.html import WebPage, fetch_page
+from migrator.web.pace import in_background, result_of
+from migrator.web.robots import Robots
 from processors.constructs.bookmark import AFFILIATE_HOSTS
+from processors.dom import urls
 from processors.ports import PageMetadata
 
 
 class Unfurler:
-    """Belongs to the thread that owns `db`. Its workers only make requests, by default one at a time."""
+    """Belongs to the thread that owns `db`. Its workers only make requests."""
 
     def __init__(
-        self,
-        db: sqlite3.Connection,
-        client: WebClient,
-        settings: Settings,
-        *,
-        refresh: bool,
-        workers: int = 1,
+        self, db: sqlite3.Connection, client: WebClient, settings: Settings, *, refresh: bool
     ) -> None:
         self.fetch_times_ms: list[float] = []
         self._store = MetadataStore(db) if settings.cache else None
         self._client = client
-        self._fetcher = MetadataFetcher(client, (*AFFILIATE_HOSTS, *settings.extra_affiliate_hosts))
-        self._workers = Workers[Attempt](workers)
+        self._robots = Robots(client)
+        self._affiliate_hosts = (*AFFILIATE_HOSTS, *settings.extra_affiliate_hosts)
         self._refresh = refresh
         self._retry_after_seconds = settings.retry_failed_after_minutes * 60
         self._started = datetime.now(UTC)
-        self._pending: dict[str, Future[Attempt]] = {}
         self._fetched: dict[str, Link] = {}
+        self._site_icons: dict[str, str] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Drops the fetches that are still waiting."""
-        while self._pending:
-            self._pending.popitem()[1].cancel()
-        self._workers.close()
+        pass
 
     def fetch(self, url: str) -> PageMetadata:
         return self.link(url).page_metadata()
 
     def link(self, url: str) -> Link:
-        self.prefetch([url])
-        key = link_key(url)
-        if key in self._pending:
-            return self._record(key)
-        link = self.known(url)
-        assert link, "what is not due is known"
-        return link
+        known = self.known(url)
+        return known if known and not self.is_due(url) else self._record(*self._attempt(url))
 
-    def prefetch(self, urls: Iterable[str]) -> None:
-        """Starts on these in the background, in order, so that `fetch` need not wait later."""
-        for url in urls:
-            if (key := link_key(url)) not in self._pending and self.is_due(url):
-                self._pending[key] = self._workers.submit(partial(self._fetcher.attempt, url))
+    def fetch_all(self, links: Iterable[str], workers: int, on_progress: Callable[[int], None]) -> None:
+        """Each host's first link, then each host's second, so that workers seldom queue for one host."""
+        seen: Counter[str] = Counter()
 
-    def fetch_all(self, urls: Iterable[str]) -> Iterator[Link]:
-        """Those that are due, each as it arrives."""
-        self.prefetch(_hosts_in_turn(urls, self._client.hosts))
-        keys = {future: key for key, future in self._pending.items()}
-        next_done = as_completed(keys).__next__
-        return (self._record(keys[result_of(in_background(next_done), self._client.cancelled)]) for _ in keys)
+        def place(url: str) -> int:
+            seen[host := self._client.hosts.key(url)] += 1
+            return seen[host]
+
+        with ThreadPoolExecutor(workers) as pool:
+            attempts = [pool.submit(self._attempt, url) for url in sorted(links, key=place)]
+            next_done = as_completed(attempts).__next__
+            try:
+                for done in range(1, len(attempts) + 1):
+                    self._record(*result_of(in_background(next_done), self._client.cancelled).result())
+                    on_progress(done)
+            except BaseException:
+                self._client.cancelled.set()  # ends the attempts that are under way or waiting
+                raise
 
     def known(self, url: str) -> Link | None:
         key = link_key(url)
@@ -92,57 +88,97 @@ class Unfurler:
         link = self.known(url)
         if self._refresh or not link:
             return True
-        if type(link.error) is BlockedAddressError and self._client.guard.allows(*host_and_port(link.url)):
+        was_blocked = type(link.error) is errors.BlockedAddressError
+        if was_blocked and self._client.guard.allows(*host_and_port(link.url)):
             return True
         age = (self._started - link.fetched_at).total_seconds()
         return link.error is not None and age >= self._retry_after_seconds
 
-    def _record(self, key: str) -> Link:
-        attempt = result_of(self._pending.pop(key), self._client.cancelled)
-        before, outcome = self._store.get(key) if self._store else None, attempt.outcome
-        link = Link(
-            url=key,
-            metadata=(before.metadata if before else None) if isinstance(outcome, FetchError) else outcome,
-            error=outcome if isinstance(outcome, FetchError) else None,
-            status_code=attempt.status_code,
-            fetched_at=attempt.time,
-            created_at=before.created_at if before else attempt.time,
-        )
+    def _record(self, link: Link, milliseconds: float) -> Link:
+        """A failure leaves what an earlier success found."""
+        _log(link, milliseconds)
+        self.fetch_times_ms.append(milliseconds)
         if self._store:
+            if before := self._store.get(link.url):
+                link = replace(link, metadata=link.metadata or before.metadata, created_at=before.created_at)
             self._store.put(link)
-        self._fetched[key] = link
-        self.fetch_times_ms.append(attempt.milliseconds)
-        _log(key, attempt)
+        self._fetched[link.url] = link
         return link
 
+    def _attempt(self, url: str) -> tuple[Link, float]:
+        """With the milliseconds that it took."""
+        started, metadata, error = time.monotonic(), None, None
+        status: int | None
+        try:
+            metadata, status = self._read(_fetchable(url))
+        except errors.FetchError as failure:
+            error, status = failure, failure.status_code
+        now = datetime.now(UTC)
+        return Link(link_key(url), metadata, error, status, now, now), (time.monotonic() - started) * 1000
 
-def _hosts_in_turn(urls: Iterable[str], hosts: HostPolicy) -> list[str]:
-    """Each host's first link, then each host's second: workers then seldom queue for the same host."""
-    seen: Counter[str] = Counter()
+    def _read(self, address: str) -> tuple[Metadata, int]:
+        page = self._get_page(address)
+        require_real_page(page, address)
+        metadata = read_page_metadata(page, address)
+        if not metadata.favicon_url:
+            metadata = replace(metadata, favicon_url=self._site_icon(page.url))
+        return metadata, page.reply.status
 
-    def place(url: str) -> int:
-        seen[host := hosts.key(url)] += 1
-        return seen[host]
+    def _get_page(self, address: str) -> WebPage:
+        steps = []
 
-    return sorted(urls, key=place)
+        def before_request(step: str) -> None:
+            steps.append(step)
+            if urls.is_on(step, self._affiliate_hosts) and not urls.is_on(address, self._affiliate_hosts):
+                raise errors.AffiliateRedirectError(step)
+            self._robots.require(step)
+
+        try:
+            return fetch_page(self._client, address, before_request=before_request)
+        except errors.FetchError as error:
+            if isinstance(error, errors.BlockedAddressError) and len(steps) > 1:
+                raise errors.BlockedRedirectError(address) from error
+            raise error.about(address) from error
+
+    def _site_icon(self, page: str) -> str:
+        """Looked for once a site, since a guessed address would be a broken picture on the card."""
+        address = urljoin(page, "/favicon.ico")
+        if address not in self._site_icons:
+            self._site_icons[address] = ""
+            try:
+                reply = self._client.get(address, max_bytes=1, before_request=self._robots.require)
+            except errors.FetchError:
+                return ""
+            if reply.ok and reply.body and reply.media_type.startswith("image/"):
+                self._site_icons[address] = address
+        return self._site_icons[address]
 
 
-def _log(url: str, attempt: Attempt) -> None:
-    if isinstance(outcome := attempt.outcome, FetchError):
-        log.warning(
-            "metadata_failed",
-            outcome,
-            url=url,
-            errorType=outcome.kind.name,
-            message=outcome.message,
-            statusCode=outcome.status_code,
-        )
-    else:
+def link_key(url: str) -> str:
+    """The one spelling under which a link is fetched and stored. One that cannot be fetched keeps its own."""
+    try:
+        return _fetchable(url)
+    except errors.InvalidAddressError as error:
+        return error.url
+
+
+def _fetchable(url: str) -> str:
+    written = urls.tidy(url).partition("#")[0]
+    if len(written) >= MAX_ADDRESS_LENGTH:
+        raise errors.AddressTooLongError(without_password(written))
+    return web_address(written)
+
+
+def _log(link: Link, milliseconds: float) -> None:
+    if error := link.error:
+        fields = {"errorType": error.kind.name, "message": error.message, "statusCode": error.status_code}
+        log.warning("metadata_failed", error, url=link.url, **fields)
+    elif found := link.metadata:
         log.info(
             "metadata_fetched",
-            url=url,
-            title=outcome.title,
-            hasDescription=bool(outcome.description),
-            hasFeaturedImage=bool(outcome.image_url),
-            fetchTimeMs=round(attempt.milliseconds),
+            url=link.url,
+            title=found.title,
+            hasDescription=bool(found.description),
+            hasFeaturedImage=bool(found.image_url),
+            fetchTimeMs=round(milliseconds),
         )

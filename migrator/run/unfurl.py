@@ -54,8 +54,7 @@ def unfurl_backup(
             require_online(settings)
         with cancellable_progress(front, _("Looking up links")) as advance:
             advance(0, len(batch))
-            for done, _link in enumerate(unfurler.fetch_all(batch), 1):
-                advance(done, len(batch))
+            unfurler.fetch_all(batch, settings.workers, lambda done: advance(done, len(batch)))
         links = list(filter(None, map(unfurler.known, found.written.values())))
     counts = _("Links: {total}. Fetched now: {fetched}. Stored before: {stored}. Left for later: {left}.")
     total, left = len(found.posts), len(due) - len(batch)
@@ -89,8 +88,5 @@ def purge_links(settings: Settings, front: FrontEnd) -> tuple[int, int] | None:
 @contextmanager
 def _open_unfurler(settings: Settings, refresh: bool, front: FrontEnd) -> Iterator[Unfurler]:
     client = WebClient.from_settings(settings, cancelled=front.stopping)
-    with (
-        open_workspace(settings.out, verbose=front.verbose) as workspace,
-        Unfurler(workspace.db, client, settings, refresh=refresh, workers=settings.workers) as unfurler,
-    ):
-        yield unfurler
+    with open_workspace(settings.out, verbose=front.verbose) as workspace:
+        yield Unfurler(workspace.db, client, settings, refresh=refresh)

@@ -2,37 +2,33 @@
 
 import copy
 import io
+import math
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import IO, Self
-from urllib.parse import quote
 
 import requests
 import urllib3
 from requests.cookies import RequestsCookieJar
 
 from migrator.config.settings import Settings
+from migrator.config.typed_addresses import is_loopback
+from migrator.web import errors
 from migrator.web.address import web_address
-from migrator.web.errors import (
-    FetchError,
-    FetchTimeoutError,
-    InvalidAddressError,
-    InvalidRedirectError,
-    NetworkError,
-    TlsError,
-    TooManyRedirectsError,
-)
-from migrator.web.guard import Guard
-from migrator.web.hosts import HostPolicy
-from migrator.web.pace import Pacer, in_background, result_of
-from migrator.web.reply import Reply
-from migrator.web.transport import Deadline, Dialer, OneRequest
+from migrator.web.pace import Pacer, in_background, pause, result_of
+from migrator.web.reply import Reply, retry_after
+from migrator.web.transport import Deadline, Dialer, Guard, OneRequest
+from processors.dom import urls
 
 MAX_PAGE_BYTES = 2 * 2**20
+
 _CHUNK_BYTES = 2**16
+_TISTORY = "tistory.com"
+_TISTORY_PAUSE_SECONDS = 0.5
 _HEADERS = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
     "Accept-Language": "ko-KR,ko;q=0.9,en;q=0.8",
@@ -42,6 +38,61 @@ _HEADERS = {
 BeforeRequest = Callable[[str], None]
 Onward = Callable[[Reply], str]
 _ReadBody = Callable[[Reply, Iterator[bytes]], Reply]
+
+
+@dataclass
+class _Host:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    next_turn: float = 0.0
+    barred_until: float = 0.0
+
+
+class HostPolicy:
+    """For each host, whoever asks: one request at a time, at its pace, and none while it bars us.
+
+    All Tistory blogs are one host, the old blog too: a visitor who hurries is barred from all at once.
+    """
+
+    def __init__(self, old_blog: str = "", tistory_pause: float | None = None) -> None:
+        self._old_blog = urls.split(old_blog).netloc
+        self._tistory_pause = tistory_pause
+        self._hosts: dict[str, _Host] = {}
+
+    def key(self, address: str) -> str:
+        name = urls.split(address).netloc.lower()
+        is_blog = name.endswith(f".{_TISTORY}") and not name.endswith(f".uf.{_TISTORY}")  # uf: file servers
+        return _TISTORY if is_blog or name == self._old_blog else name
+
+    @contextmanager
+    def turn(self, address: str, cancelled: threading.Event) -> Iterator[None]:
+        host = self._host(address)
+        with host.lock:
+            if self.barred_for(address):
+                raise errors.RateLimitedError(address)
+            pause(host.next_turn - time.monotonic(), cancelled)
+            try:
+                yield
+            finally:
+                host.next_turn = time.monotonic() + self._pause_after(address)
+
+    def bar_if_asked(self, reply: Reply) -> None:
+        """A host that does not say for how long is left alone for the rest of the run."""
+        if reply.asks_for_pause:
+            self.bar(reply.url, retry_after(reply.headers, otherwise=math.inf))
+
+    def bar(self, address: str, seconds: float) -> None:
+        self._host(address).barred_until = time.monotonic() + seconds
+
+    def barred_for(self, address: str) -> float:
+        return max(0.0, self._host(address).barred_until - time.monotonic())
+
+    def _host(self, address: str) -> _Host:
+        return self._hosts.setdefault(self.key(address), _Host())
+
+    def _pause_after(self, address: str) -> float:
+        usual = 0.0 if is_loopback(urls.split(address).hostname or "") else _TISTORY_PAUSE_SECONDS
+        chosen = usual if self._tistory_pause is None else self._tistory_pause
+        return chosen if self.key(address) == _TISTORY else 0.0
 
 
 class WebClient:
@@ -82,7 +133,7 @@ class WebClient:
             cancelled=cancelled,
         )
 
-    def forgetful(self) -> Self:
+    def without_host_limits(self) -> Self:
         """For a page that a person asks for: it waits behind no other request, and leaves no bar behind."""
         client = copy.copy(self)
         client.hosts = HostPolicy()
@@ -152,7 +203,7 @@ class WebClient:
                 session.get(address, headers=sent, stream=True) as response,
             ):
                 reply = Reply(address, response.status_code, response.headers)
-                self.hosts.heed(reply)
+                self.hosts.bar_if_asked(reply)
                 return reply if reply.is_redirect else read(reply, response.iter_content(_CHUNK_BYTES))
 
         for _ in range(self._max_redirects + 1):
@@ -168,12 +219,12 @@ class WebClient:
                 reply = result_of(
                     in_background(partial(exchange, address, deadline)), self.cancelled, seconds
                 )
-                self.hosts.heed(reply)  # Tistory may announce a bar in the page alone
+                self.hosts.bar_if_asked(reply)  # Tistory may announce a bar in the page alone
                 seconds = deadline.remaining
             address = _redirect_target(reply) if reply.is_redirect else onward(reply) if onward else ""
             if not address:
                 return reply
-        raise TooManyRedirectsError(asked, reply.status)
+        raise errors.TooManyRedirectsError(asked, reply.status)
 
 
 @contextmanager
@@ -181,24 +232,22 @@ def _failures_of(url: str, deadline: Deadline) -> Iterator[None]:
     """Other errors, such as a full disk under a download, pass as they are."""
     try:
         yield
-    except FetchError as error:
+    except errors.FetchError as error:
         raise type(error)(url, error.status_code) from error.__cause__
     except (requests.RequestException, urllib3.exceptions.HTTPError, TimeoutError) as error:
         if not deadline.remaining or isinstance(error, requests.Timeout | TimeoutError):
-            raise FetchTimeoutError(url) from error
+            raise errors.FetchTimeoutError(url) from error
         if isinstance(error, requests.exceptions.InvalidURL):
-            raise InvalidAddressError(url) from error
-        raise (TlsError if isinstance(error, requests.exceptions.SSLError) else NetworkError)(url) from error
+            raise errors.InvalidAddressError(url) from error
+        is_tls = isinstance(error, requests.exceptions.SSLError)
+        raise (errors.TlsError if is_tls else errors.NetworkError)(url) from error
 
 
 def _redirect_target(reply: Reply) -> str:
-    # Headers arrive as Latin-1. Escaping the bytes hands a Korean address back in the server's own encoding.
-    ascii_characters = bytes(range(128))
-    location = quote(reply.headers["Location"], ascii_characters, "latin-1", "replace")
     try:
-        return web_address(location, reply.url)
-    except InvalidAddressError as error:
-        raise InvalidRedirectError(reply.url, reply.status) from error
+        return web_address(reply.address_in("Location"), reply.url)
+    except errors.InvalidAddressError as error:
+        raise errors.InvalidRedirectError(reply.url, reply.status) from error
 
 
 def _copy(chunks: Iterator[bytes], target: IO[bytes], max_bytes: int) -> bool:

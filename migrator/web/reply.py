@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
+from urllib.parse import quote
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "")
@@ -49,6 +50,10 @@ class Reply:
     def is_page(self) -> bool:
         """A success that is HTML or XHTML, or does not say what it is."""
         return self.may_be_page and (self.media_type in _HTML_TYPES or bool(_XHTML.search(self.body[:2048])))
+
+    def address_in(self, header: str) -> str:
+        """Headers arrive as Latin-1. Escaping their bytes keeps a Korean address in the server's encoding."""
+        return quote(self.headers.get(header, ""), bytes(range(128)), "latin-1", "replace")
 
 
 def retry_after(headers: Mapping[str, str], otherwise: float = 0.0) -> float:

@@ -1,10 +1,12 @@
-"""Puts the guard and the deadline under requests, at the place where a socket is opened."""
+"""Puts a guard and a deadline under requests, at the place where a socket is opened."""
 
 import socket
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
@@ -13,9 +15,30 @@ from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from migrator.certificates import FinalResponse, tls_context
-from migrator.web.address import host_and_port
+from migrator.config.typed_addresses import DEFAULT_PORTS
+from migrator.web.address import host_and_port, is_public
 from migrator.web.errors import BlockedAddressError, UnknownHostError
-from migrator.web.guard import Guard
+
+_SECONDS_BEFORE_NEXT_ADDRESS = 3
+
+
+class Guard:
+    """Keeps links in posts, and their redirects, away from the user's own computer and network.
+
+    Each allowed entry is a host (on any port), `host:port`, or an address (on its own port).
+    """
+
+    def __init__(self, allowed: Iterable[str]) -> None:
+        entries = (urlsplit(entry if "://" in entry else f"//{entry}") for entry in allowed)
+        self._allowed = {(entry.hostname, entry.port or DEFAULT_PORTS.get(entry.scheme)) for entry in entries}
+
+    def permits(self, host: str, port: int, address: str) -> bool:
+        return is_public(address) or self.allows(host, port)
+
+    def allows(self, host: str, port: int) -> bool:
+        """An allowance goes by the name in the link: no other name can borrow it by pointing there too."""
+        host = host.strip("[]").rstrip(".").lower()
+        return not self._allowed.isdisjoint({(host, None), (host, port)})
 
 
 class Deadline:
@@ -48,9 +71,6 @@ class Deadline:
             self._sockets.append(connection.dup())  # TLS takes the original's descriptor away
 
 
-_SECONDS_BEFORE_NEXT_ADDRESS = 3
-
-
 class Dialer:
     """Looks a name up once and connects to the very address that the guard saw."""
 
@@ -65,12 +85,9 @@ class Dialer:
             raise BlockedAddressError(host)
         *others, last = permitted
         for family, address in others:
-            try:
-                return self._open(
-                    family, address, min(self._deadline.remaining, _SECONDS_BEFORE_NEXT_ADDRESS)
-                )
-            except OSError:
-                continue
+            seconds = min(self._deadline.remaining, _SECONDS_BEFORE_NEXT_ADDRESS)
+            with suppress(OSError):
+                return self._open(family, address, seconds)
         return self._open(*last, self._deadline.remaining)
 
     def _look_up(self, host: str, port: int) -> list[Any]:

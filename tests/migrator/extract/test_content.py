@@ -4,9 +4,8 @@ import pytest
 from lxml import html
 from markdown_it import MarkdownIt
 
-from migrator.extract.extraction import Article, Block, BlockType
+from migrator.extract.article import Article, Block, BlockType, read_article
 from migrator.extract.formats import as_markdown, as_text
-from migrator.extract.main_content import find_main_content
 from migrator.web.html import WebPage
 from migrator.web.reply import Reply
 
@@ -14,7 +13,7 @@ PAGES = Path(__file__).parents[3] / "fixtures/web"
 
 
 def read(body, headers=None):
-    return find_main_content(WebPage(Reply("https://site.example/", 200, headers or {}, body)))
+    return read_article(WebPage(Reply("https://site.example/", 200, headers or {}, body)))
 
 
 def article(*blocks, title=None):

@@ -1,7 +1,7 @@
 import json
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import pytest
 
@@ -24,13 +24,12 @@ def db():
 
 @pytest.fixture
 def new_run(db):
-    def start(refresh=False, workers=1, allow_hosts=("127.0.0.1",), **options):
+    def start(refresh=False, allow_hosts=("127.0.0.1",), **options):
         settings = Settings(allow_hosts=allow_hosts, **options)
         client = WebClient.from_settings(settings)
-        return runs.enter_context(Unfurler(db, client, settings, refresh=refresh, workers=workers))
+        return Unfurler(db, client, settings, refresh=refresh)
 
-    with ExitStack() as runs:
-        yield start
+    return start
 
 
 def paths(web):
@@ -94,7 +93,7 @@ def test_without_the_cache_nothing_is_stored(new_run, web, db):
 
 def test_only_failures_are_tried_again_after_an_hour(new_run, web, db):
     urls = [web.serve("/good", PAGE), web.serve("/bad", status=500)]
-    list(new_run().fetch_all(urls))
+    list(map(new_run().link, urls))
     web.serve("/bad", PAGE)
     for minutes, success in ((59, False), (61, True)):
         db.execute(
@@ -198,20 +197,6 @@ def test_an_undeclared_favicon_is_looked_for_once(new_run, web, media_type, foun
     assert web.hits("/favicon.ico") == 1
 
 
-def test_prefetching_goes_ahead_in_order(new_run, web):
-    reached = threading.Event()
-    urls = [
-        web.serve("/2", PAGE),
-        web.serve("/1", PAGE),
-        web.route("/3", lambda r: (reached.set(), r.answer(PAGE))),
-    ]
-    source = new_run()
-    source.prefetch(urls * 2)
-    assert reached.wait(10)
-    assert all(source.fetch(url).success for url in urls)
-    assert (paths(web), len(source.fetch_times_ms)) == (["/robots.txt", "/2", "/1", "/3"], 3)
-
-
 def test_workers_overlap_on_different_hosts_but_never_on_one(new_run, web):
     together, alone = threading.Barrier(2, timeout=10), threading.Lock()
 
@@ -229,7 +214,9 @@ def test_workers_overlap_on_different_hosts_but_never_on_one(new_run, web):
     web.route("/shared", one_at_a_time)
     with WebServer() as first, WebServer() as second:
         urls = [*(f"{web.url}/shared?{n}" for n in range(5)), first.route("/", meet), second.route("/", meet)]
-        assert [link.error for link in new_run(workers=4).fetch_all(urls)] == [None] * 7
+        source, counts = new_run(), []
+        source.fetch_all(urls, 4, counts.append)
+        assert [source.known(url).error for url in urls] == [None] * 7 and counts == [1, 2, 3, 4, 5, 6, 7]
     assert web.hits("/robots.txt") == 1
 
 

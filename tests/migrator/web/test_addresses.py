@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from migrator.config.values import read_value
 from migrator.errors import UserError
-from migrator.links.metadata_fetcher import link_key
-from migrator.web.address import web_address
+from migrator.links.unfurler import link_key
+from migrator.web.address import is_public, web_address
 from migrator.web.errors import InvalidAddressError
-from migrator.web.guard import Guard, is_public
+from migrator.web.transport import Guard
 
 
 @pytest.mark.parametrize(
@@ -95,9 +96,10 @@ def test_public(address):
     ],
 )
 def test_allowances(entry, host, port, allowed):
-    assert Guard([entry]).permits(host, port, "10.0.0.1") is allowed
+    allowance = [entry] if "://" in entry else read_value("allow_hosts", entry, "")
+    assert Guard(allowance).permits(host, port, "10.0.0.1") is allowed
 
 
 def test_a_mistyped_allowance():
     with pytest.raises(UserError, match="--allow-host"):
-        Guard(["nas:port"])
+        read_value("allow_hosts", "nas:port", "--allow-hosts")

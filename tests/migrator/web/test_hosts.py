@@ -5,9 +5,8 @@ from email.utils import formatdate
 import pytest
 
 from migrator.errors import RunStoppedError
-from migrator.web.client import WebClient
+from migrator.web.client import HostPolicy, WebClient
 from migrator.web.errors import RateLimitedError
-from migrator.web.hosts import HostPolicy
 from migrator.web.pace import Pacer
 from migrator.web.reply import retry_after
 from tests.support.backups import Entry
@@ -60,7 +59,7 @@ def test_a_blog_that_barred_the_survey_is_asked_for_no_picture_or_bookmark(refus
 
 def test_a_page_that_a_person_asks_for_leaves_no_bar(web):
     client, url = WebClient(allowed_hosts=[web.host]), web.serve("/", status=429)
-    assert client.forgetful().get(url).status == client.get(url).status == 429
+    assert client.without_host_limits().get(url).status == client.get(url).status == 429
     with pytest.raises(RateLimitedError):
         client.get(url)
 
