@@ -15,8 +15,8 @@ from migrator.config.loading import require_site
 from migrator.config.settings import Route, Settings
 from migrator.config.typed_addresses import tistory_name
 from migrator.errors import UserError
-from migrator.files.kakao import is_kakao_file
 from migrator.files.naming import hash_of
+from migrator.files.remote import is_kakao_file
 from migrator.i18n import N_, Message, _, note_text
 from migrator.model import Login
 from migrator.redirects.old_addresses import AddressBook, MovedPost

@@ -1,4 +1,4 @@
-"""The plugin that `migrate` writes, installed in a real WordPress."""
+"""The old addresses, in a real WordPress with the plugin."""
 
 import json
 import zipfile
@@ -9,11 +9,12 @@ import pytest
 import requests
 
 from tests.support.backups import Entry, write_backup
+from tests.support.plugin import PLUGIN, install_plugin
 
-PLUGIN = Path("out/redirects/tistory-redirects.zip")
 LONG = "스물두-글자를-훌쩍-넘어서-워드프레스가-잘라-버리는-아주-긴-주소"
 ODD = "it's-100%-<?php-$x-\\-😀"
 IN_A_FOLDER = "add_filter('option_home', fn($home) => \"$home/blog\", 99);"
+EVERY_404_HOME = "add_action('wp', fn() => is_404() && wp_redirect(home_url('/?lost'), 301) && exit, 1);"
 ENTRIES = [
     Entry(1, title="긴 주소", category="여행/국내 여행", tags="#제주 맛집 #C++ #C"),
     Entry(2, title="봄 소풍"),
@@ -28,11 +29,7 @@ SLUGS = {1: LONG, 2: "봄-소풍", 4: None, 5: "알림", 2021: ODD}
 class Visitor:
     def __init__(self, wordpress):
         self.wordpress, self.url = wordpress, wordpress.url
-        wordpress.php(f"""
-            require_once ABSPATH . 'wp-admin/includes/class-wp-upgrader.php';
-            $upgrader = new Plugin_Upgrader(new Automatic_Upgrader_Skin());
-            $upgrader->install(hex2bin('{bytes(PLUGIN.resolve()).hex()}'), ['overwrite_package' => true]);
-            if (activate_plugin($upgrader->plugin_info())) exit(1);""")
+        install_plugin(wordpress)
 
     def links(self, permalinks="/%postname%/"):
         """Chooses that setting, and returns each post's and term's address by its name."""
@@ -43,7 +40,7 @@ class Visitor:
             self.wordpress.php("""
             foreach (get_posts(['post_type' => ['post', 'page'], 'numberposts' => -1]) as $it) $links[$it->post_title] = get_permalink($it);
             foreach (get_terms(['hide_empty' => false]) as $it) $links[$it->name] = get_term_link($it);
-            echo json_encode($links + ['home' => home_url('/'), 'feed' => get_feed_link()]);""")
+            echo json_encode($links + ['home' => home_url('/'), 'feed' => get_feed_link(), 'month' => get_month_link(2021, 3)]);""")
         )
 
     def ask(self, path):
@@ -71,21 +68,19 @@ def visitor(live, old_blog):
     return Visitor(live.wordpress)
 
 
-@pytest.mark.parametrize(
-    ("permalinks", "folder"),
-    [
-        ("/%postname%/", ""),
-        ("/%postname%", ""),
-        ("/entry/%postname%", ""),
-        ("/%category%/%postname%/", ""),
-        ("", ""),
-        ("/%year%/%monthnum%/%postname%/", "/blog"),
-    ],
-)
-def test_each_old_address_leads_to_its_permalink_in_one_step(visitor, permalinks, folder):
+def test_each_old_address_leads_to_its_permalink_in_one_step(visitor):
+    visitor.wordpress.plugin(EVERY_404_HOME)
+    for permalinks in ("/%postname%/", "/%postname%", "/entry/%postname%", "/%category%/%postname%/", ""):
+        try_old_addresses(visitor, permalinks)
+    try_old_addresses(visitor, "/archive/%postname%")
+    try_old_addresses(visitor, "/%year%/%monthnum%/%postname%/", "/blog")
+
+
+def try_old_addresses(visitor, permalinks, folder=""):
     if folder:
         visitor.wordpress.plugin(IN_A_FOLDER)
     links = visitor.links(permalinks)
+    links["search"] = f"{links['home']}?s=봄 소풍"
     old = {
         "긴 주소": [
             "/1",
@@ -94,7 +89,7 @@ def test_each_old_address_leads_to_its_permalink_in_one_step(visitor, permalinks
             f"/m/entry/{LONG}/comments",
             f"{folder}/1/",
         ],
-        "봄 소풍": ["/entry/봄-소풍", "/m/post/view/id/2"],
+        "봄 소풍": ["/entry/봄-소풍", "/m/post/view/id/2", f"{folder}/?page&tistory=2"],
         "3월의 기록": ["/entry/3월의-기록"],
         "알림": ["/notice/5", "/pages/알림"],
         "Odd": ["/2021", f"/entry/{ODD}"],
@@ -103,11 +98,13 @@ def test_each_old_address_leads_to_its_permalink_in_one_step(visitor, permalinks
         "제주 맛집": ["/tag/제주 맛집"],
         "C++": ["/tag/C++"],
         "C": ["/tag/C"],
-        "home": ["/m/", "/category"],
+        "home": ["/m/", "/category", "/notice", "/m/entry", "/m/search", "/archive"],
+        "month": ["/archive/202103", "/m/archive/20210304"],
+        "search": ["/m/search/봄 소풍"],
         "feed": ["/rss"],
     }
     wanted = {path: unquote(links[name]) for name, paths in old.items() for path in paths}
-    assert {path: visitor.destination(path) for path in wanted} == wanted
+    assert {path: visitor.destination(path) for path in wanted} == wanted, permalinks
 
 
 def test_a_post_is_found_only_while_it_is_published_whatever_became_of_it(visitor, live):
@@ -155,8 +152,8 @@ def test_a_category_is_reached_after_it_was_renamed_by_a_rule_or_on_wordpress(li
 
 def test_the_plugin_tells_nothing_of_a_private_post(visitor):
     with zipfile.ZipFile(PLUGIN) as archive:
-        assert b"secret" not in archive.read("tistory-redirects/addresses.php").lower()
         for name in archive.namelist():
+            assert b"secret" not in archive.read(name).lower()
             reply = visitor.ask(f"/wp-content/plugins/{name}")
             assert (reply.status_code, reply.text) == (200, "")
 

@@ -75,6 +75,7 @@ def test_each_old_path_leads_to_its_post_and_no_other_path_does(server):
             for path in old_paths(planned):
                 assert location(url + quote(path)) == address, path
                 assert location(f"{url}{quote(path)}?category=7") == address, path
+                assert location(f"{url}{quote(path)}/comments") == address, path
         for path in (
             "/123",
             "/2",
@@ -157,7 +158,12 @@ def test_the_csv_has_a_plain_row_for_each_path():
     write(POSTS)
     header, *rows = csv.reader((FOLDER / "redirection.csv").read_text(encoding="ascii").splitlines())
     assert header == ["source", "target", "regex", "code"]
-    expected = [[path, address, "0", "301"] for planned, address in POSTS for path in old_paths(planned)]
+    expected = [
+        [path + end, address, "0", "301"]
+        for planned, address in POSTS
+        for path in old_paths(planned)
+        for end in ("", "/comments")
+    ]
     assert [[unquote(source), *rest] for source, *rest in rows] == expected
 
 
@@ -166,8 +172,14 @@ def test_files_that_no_longer_apply_are_removed():
     assert {"moved-notice.html", "entry-permalinks"} < {path.name for path in FOLDER.iterdir()}
     write([moved(1, None, "글")], ("https://own.example",))
     assert {path.name for path in FOLDER.iterdir()} == {"redirection.csv", "apache.htaccess", "nginx.conf"}
-    write([])
+    write([], ("https://own.example",))
     assert not any(FOLDER.iterdir())
+
+
+def test_the_notice_of_a_large_blog_fits_a_skin():
+    write([moved(number, None, f"제법-긴-제목의-{number}번째-글") for number in range(1, 5001)])
+    notice = (FOLDER / "moved-notice.html").read_bytes()
+    assert len(notice) < 32_000 and "5000번째".encode() in notice
 
 
 @pytest.mark.parametrize(
@@ -176,7 +188,7 @@ def test_files_that_no_longer_apply_are_removed():
         ("/entry/anything", {"entryId": 12}, POSTS[1][1]),
         ("/m/1", None, POSTS[0][1]),
         ("/guestbook", None, POSTS[6][1]),
-        ("/99", {"entryId": 99}, SITE),
+        ("/99", {"entryId": 99}, f"{SITE}/?tistory=99"),
         ("/", None, SITE),
     ],
 )
@@ -189,5 +201,5 @@ def test_the_notice_links_to_the_new_address_and_does_not_redirect(path, entry, 
     )
     page.set_viewport_size(PHONE)
     page.goto(web.url + path, wait_until="networkidle")
-    assert page.get_by_role("link").get_attribute("href") == address
+    assert page.get_by_role("link").evaluate("link => link.href") == address
     assert urlsplit(page.url).path == path
