@@ -122,7 +122,7 @@ class _Visit:
         self._home = WebPage(visitor.front_page())
         self._posts: list[tuple[MovedPost, WebPage]] = []
         self._missed_paths: list[str] = []
-        sample = _spread([post for post in book.posts if post.is_public] or book.posts)
+        sample = _spread([post for post in book.posts if post.is_public] or self._published_since(book.posts))
         for done, post in enumerate(sample, 1):
             if reply := visitor.read(self._site + post.address):
                 self._posts.append((post, WebPage(reply)))
@@ -130,6 +130,12 @@ class _Visit:
                 self._missed_paths += filter(None, [next(missed, None)])
             advance(done, len(sample))
         self._pages = [page for _post, page in self._posts]
+
+    def _published_since(self, posts: Sequence[MovedPost]) -> Sequence[MovedPost]:
+        """Those whose slug or id the feed shows; failing that, any might be."""
+        feed = self._visitor.read(f"{self._site}/?feed=rss2")
+        shown = set(re.findall(r"[/=]([\w%-]+)(?=/?</(?:link|guid)>)", decoded_text(feed) if feed else ""))
+        return [post for post in posts if post.address.rpartition("=")[2] in shown] or posts
 
     def checks(self) -> Iterator[Check]:
         profile = self._profile
@@ -204,8 +210,7 @@ class _Visit:
     def _old_addresses(self) -> Note | None:
         if not self._posts:
             return Message(
-                "None of the moved posts that were tried is public on the site. Import or publish them "
-                "first; if you have, their list here is out of date. {remedy.migrate_again}"
+                "None of the moved posts that were tried is public on the site. Import or publish them first."
             )
         if not self._missed_paths:
             return None

@@ -20,13 +20,18 @@ add_filter('the_content', __NAMESPACE__ . '\with_direct_links', 20);
 add_filter('wp_robots', __NAMESPACE__ . '\without_thin_tag_in_index');
 add_filter('wp_sitemaps_taxonomies_query_args', __NAMESPACE__ . '\without_thin_tags_in_sitemap', 10, 2);
 
-// The web server answers by itself where a file of that name exists.
+// A file of that name comes first, and so does any other plugin that serves it.
 function serve_ads_txt() {
-    if (path_of($_SERVER['REQUEST_URI']) === '/ads.txt' && ($text = switched_on('ads_txt'))) {
+    if (path_of($_SERVER['REQUEST_URI']) !== '/ads.txt' || !switched_on('ads_txt')) {
+        return;
+    }
+    $GLOBALS['wp_query']->is_404 = false;
+    remove_action('template_redirect', 'redirect_canonical');
+    add_action('template_redirect', function () {
         status_header(200);
         header('Content-Type: text/plain; charset=utf-8');
-        exit(esc_html($text));
-    }
+        exit(esc_html(switched_on('ads_txt')));
+    }, PHP_INT_MAX);
 }
 
 // Whether the site has a tag already shows only in the finished page, since themes hold pasted code anywhere.

@@ -6,7 +6,7 @@ namespace TistoryRedirects;
 defined('ABSPATH') || exit;
 
 const SETTINGS = 'tistory_redirects';
-const PROOF_TAG = '/<meta\s+name=["\']([\w.-]*(?:verif|validate)[\w.-]*)["\']\s+content=["\']([\w=+\/.-]+)["\']/i';
+const PROOF = '~([\w.-]*(?:verif|validate)[\w.-]*)["\']?[ \t]+(?:content=["\'])?([\w=+/.-]+)~i'; // a tag, or its two values
 
 add_action('admin_menu', function () {
     $title = say('Tistory', '티스토리');
@@ -46,7 +46,7 @@ function switches() {
 }
 
 function save_settings($form) {
-    preg_match_all(PROOF_TAG, is_string($form['new_proofs']) ? $form['new_proofs'] : '', $tags);
+    preg_match_all(PROOF, is_string($form['new_proofs']) ? $form['new_proofs'] : '', $tags);
     $off = array_keys(array_diff_key(switches(), $form));
     update_option(SETTINGS, ['off' => $off, 'new_proofs' => array_map(null, $tags[1], $tags[2])]);
     start_again();
@@ -59,7 +59,7 @@ function settings_page() {
     if (isset($_POST['new_proofs']) && check_admin_referer(SETTINGS)) {
         save_settings(wp_unslash($_POST));
     }
-    $proofs = array_map(function ($proof) { return meta('name', ...$proof); }, settings()['new_proofs']);
+    $proofs = array_map(function ($proof) { return implode(' ', $proof); }, settings()['new_proofs']);
     ?>
     <form class="wrap" method="post">
         <h1><?= esc_html(get_admin_page_title()) ?></h1>
@@ -78,13 +78,17 @@ function settings_page() {
             <tr>
                 <th scope="row"><label for="new_proofs"><?= esc_html(say('New ownership proofs', '새 소유 확인 태그')) ?></label></th>
                 <td>
-                    <textarea id="new_proofs" name="new_proofs" class="large-text code" rows="3"><?= esc_textarea(implode('', $proofs)) ?></textarea>
+                    <textarea id="new_proofs" name="new_proofs" class="large-text code" rows="3"><?= esc_textarea(implode("\n", $proofs)) ?></textarea>
                     <p class="description"><?= esc_html(say('Paste the HTML tag that Google or Naver gives you.', '구글이나 네이버에서 받은 HTML 태그를 붙여 넣으세요.')) ?></p>
                 </td>
             </tr>
         </table>
         <?php submit_button(); ?>
     </form>
+    <script>
+    // A host's firewall refuses a form that holds HTML.
+    new_proofs.form.onsubmit = () => { new_proofs.value = new_proofs.value.replace(/<meta|name=|content=|\/?>|["']/g, ''); };
+    </script>
     <?php
 }
 

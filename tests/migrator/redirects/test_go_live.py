@@ -130,6 +130,19 @@ def test_a_site_that_does_not_show_itself_is_an_error(go_live, answer, said):
     assert run.code == 2 and said in run.stderr
 
 
+def test_of_many_waiting_posts_the_one_published_by_hand_is_found(cli, web):
+    backup = write_backup(*(Entry(number, title=f"post {number}") for number in range(1, 100)))
+    cli("migrate", backup, "--to", "wxr", "--site", web.url, "--offline", "--yes")
+    web.route(
+        "*", lambda request: request.answer(**led_to("/post-2/") if request.path.endswith("2") else NOTHING)
+    )
+    web.serve("/?feed=rss2", f"<link>{web.url}/post-2/</link>")
+    web.serve("/post-2/")
+    web.route("/", lambda request: request.answer() if request.path == "/" else web.routes["*"](request))
+    assert "old_addresses" not in failing(cli("go-live", "--site", web.url, "--format", "json"))
+    assert len(web.requests) < 15
+
+
 def test_it_needs_a_move_first(cli):
     run = cli("go-live", "--site", "http://127.0.0.1:9")
     assert run.code == 2 and "migrate" in run.stderr
