@@ -69,6 +69,21 @@ def N_(message: str) -> str:  # noqa: N802
     return message
 
 
+_STATUSES = {
+    "draft": N_("Draft"),
+    "pending": N_("Pending"),
+    "future": N_("Scheduled"),
+    "private": N_("Private"),
+    "publish": N_("Published"),
+    "trash": N_("In the trash"),
+}
+
+
+def status_name(status: str) -> str:
+    """A status that a plugin invented is shown as it is."""
+    return _(_STATUSES[status]) if status in _STATUSES else status
+
+
 def title_of(kind: NoteKind) -> str:
     """The catalogue is keyed by the kind's name. In English the name is only split into words."""
     title = _catalogue(current_language()).pgettext(TITLE_CONTEXT, kind.name)
@@ -94,6 +109,12 @@ def use_remedies(remedies: Mapping[str, str]) -> None:
     _remedies = remedies
 
 
+def remedy(name: str) -> str:
+    """Empty where this front end has no way to do it."""
+    sentence = _remedies.get(name)
+    return _(sentence) if sentence else ""
+
+
 def note_text(note: Note | str) -> str:
     """A note in the user's language and the front end's words. Text is taken as worded already."""
     if isinstance(note, str):
@@ -102,8 +123,5 @@ def note_text(note: Note | str) -> str:
         name: note_text(value) if isinstance(value, Note) else value for name, value in note.values.items()
     }
 
-    def remedy(found: re.Match[str]) -> str:
-        sentence = _remedies.get(found[2])
-        return found[1] + _(sentence) if sentence else ""
-
-    return REMEDY.sub(remedy, _(note.kind.message)).format(**values)
+    message = REMEDY.sub(lambda found: remedy(found[2]) and found[1] + remedy(found[2]), _(note.kind.message))
+    return message.format(**values)

@@ -11,7 +11,7 @@ from typer import Context, Exit, Option
 from migrator.cli import options
 from migrator.cli.app import described
 from migrator.cli.options import command_line, commands
-from migrator.cli.summary import show_next_steps, show_result
+from migrator.cli.summary import show_report
 from migrator.cli.terminal import open_terminal, say
 from migrator.config.loading import DEFAULT_FILE
 from migrator.config.selection import Selection
@@ -106,9 +106,8 @@ def migrate_in_terminal(
     gc.freeze()  # what the imports made lives to the end, so no collection need look through it
     with open_terminal(yes=yes, verbose=verbose) as terminal:
         report = migrate(settings, request, terminal)
-    show_result(report, verbose=verbose)
-    show_next_steps(report, settings, config, request.folder(settings), is_selection=bool(request.selection))
-    return 1 if report.has_any(Outcome.FAILED) else 0
+    show_report(report, settings, config, request.folder(settings), verbose=verbose)
+    return 1 if any(post.outcome is Outcome.FAILED for post in report.posts) else 0
 
 
 Into = Annotated[

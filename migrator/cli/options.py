@@ -113,15 +113,15 @@ def command_line(name: str, settings: Settings, config: Path | None) -> str:
     words = [name]
     if name in ("migrate", "verify") and "backup" in changed:
         words += map(str, settings.backup)
-    keys: tuple[str, ...] = _OF_A_MIGRATION if name == "migrate" else _OF_THE_SITE
-    if name != "migrate" and settings.to is Route.XMLRPC:
+    keys = {"migrate": _OF_A_MIGRATION, "go-live": ("site", "out")}.get(name, _OF_THE_SITE)
+    if keys is _OF_THE_SITE and settings.to is Route.XMLRPC:
         keys += ("to",)
     for key in keys:
         words += _flags(key, getattr(settings, key)) if key in changed else ()
     if name == "migrate":
         words += _flags("allow_host", settings.allow_hosts) if "allow_hosts" in changed else ()
         words += ["--offline" if settings.offline else "--online"] if "offline" in changed else ()
-        words += ["--strip-location"] if "strip_location" in changed else ()
+        words += ["--strip-location"] if "strip_location" in changed and settings.strip_location else ()
         words += ["--shrink-pictures"] if "shrink_pictures" in changed else ()
     words += _flags("config", config)
     return " ".join([program(), *map(shell_word, words)])

@@ -40,6 +40,7 @@ REMEDIES = {
     "left_out_by": N_("The setting is {setting}."),
     "find_number": N_("A post's number is the name of its folder."),
     "overwrite": N_("--force overwrites it."),
+    "take_page": N_("To move the page's version all the same, run with --post {number} --force."),
     "add_beside": N_("--force adds this one beside it."),
     "send_post": N_("--post {number} sends it."),
     "send_as_public": N_("Otherwise read the post, then run with --post {number} --status publish."),
@@ -48,6 +49,7 @@ REMEDIES = {
     "undo_post": N_("To take it off the site, run undo --post {number}."),
     "verify": N_("verify tells what is missing."),
     "publish": N_("When you have read them, publish makes them public."),
-    "finish": N_("Run finish."),
+    "move": N_("Nothing was delivered. When the preview looks right, run again without --dry-run."),
+    "finish": N_("Run finish, which gives the site your blog's name, menu and home page."),
     "go_live": N_("go-live tells what is left to do."),
 }

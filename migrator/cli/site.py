@@ -1,15 +1,17 @@
 """The commands that look at the new site, or change what a migration put there."""
 
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 from typer import Context, Exit, Option
 
 from migrator.cli import options
 from migrator.cli.app import described
+from migrator.cli.summary import show_summary
 from migrator.cli.terminal import open_terminal, say, say_json
 from migrator.config.selection import Selection
 from migrator.errors import UserError
-from migrator.i18n import N_, _
+from migrator.i18n import N_, _, note_text
+from migrator.run.summary import Published, Undone, verification_summary
 
 
 @described(
@@ -84,6 +86,8 @@ def verify(
         verification = verify(settings, terminal, selection, old_addresses=old_addresses)
     if as_json:
         say_json(verification.as_json())
+    else:
+        show_summary(verification_summary(verification))
     raise Exit(0 if verification.is_clean else 1)
 
 
@@ -126,7 +130,7 @@ def publish(
     if bool(wanted) == every:
         raise UserError(_("Say which posts to publish: either --post N or --all."))
     with open_terminal(yes=yes, verbose=verbose) as terminal:
-        raise Exit(0 if publish(settings, wanted, left_out, terminal) else 1)
+        _end(publish(settings, wanted, left_out, terminal))
 
 
 @described(
@@ -153,4 +157,47 @@ def undo(
 
     settings = options.read_settings(context)
     with open_terminal(yes=yes, verbose=verbose) as terminal:
-        raise Exit(0 if undo(settings, terminal, Selection.parse(post)) else 1)
+        _end(undo(settings, terminal, Selection.parse(post)))
+
+
+def _end(result: Published | Undone | bool) -> NoReturn:
+    if isinstance(result, bool):
+        raise Exit(0 if result else 1)
+    show_summary(result.summary())
+    raise Exit(1 if result.refused else 0)
+
+
+@described(
+    "Check that the site is ready for readers.\n\nLooks at the new site as a visitor and a search engine do, "
+    "says what would cost readers and how to mend it, and lists the steps that only you can take. It needs "
+    "no login, and changes nothing.",
+    "go-live",
+    "go-live --site example.com",
+    "go-live --format json",
+)
+def go_live(
+    context: Context,
+    site: options.Site = None,
+    form: options.ResultFormats = options.ResultFormat.TEXT,
+    out: options.Out = None,
+    config: options.Config = None,
+    lang: options.Lang = None,
+    verbose: options.Verbose = False,
+) -> None:
+    from migrator.run.go_live import go_live
+
+    settings, as_json = options.read_settings(context), form is options.ResultFormat.JSON
+    with open_terminal(verbose=verbose, is_aside=as_json) as terminal:
+        result = go_live(settings, terminal)
+    if as_json:
+        say_json(result.as_json())
+    else:
+        for check in result.checks:
+            say(f"[{'OK' if check.ok else '!!'}] {check.title}")
+            if check.problem:
+                say(f"     {note_text(check.problem)}")
+        say("\n" + _("Steps that only you can take") + ":")
+        for number, step in enumerate(result.steps, 1):
+            say(f"{number:3}. {note_text(step)}")
+        say("\n" + _("This list is saved in {path}").format(path=result.page))
+    raise Exit(0 if result.ok else 1)

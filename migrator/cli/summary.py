@@ -1,4 +1,4 @@
-"""What `migrate` tells the user after its work."""
+"""What a command prints when its work is done."""
 
 import math
 from collections.abc import Iterator
@@ -7,60 +7,59 @@ from pathlib import Path
 from migrator.cli.options import command_line
 from migrator.cli.terminal import say, table
 from migrator.config.settings import Settings
-from migrator.i18n import N_, _, note_text, title_of
-from migrator.model import Outcome, Status
+from migrator.i18n import _, note_text, remedy, title_of
+from migrator.model import Outcome
 from migrator.report.model import RunReport
-from migrator.report.phrases import outcomes_text
-from migrator.wording import listed, size
+from migrator.report.summary import Summary, label, summarise
+from migrator.wording import listed
 
-_STATUSES = {Status.PUBLISH: N_("public"), Status.PRIVATE: N_("private"), Status.DRAFT: N_("draft")}
 _NUMBERS_SHOWN = 8
 _ABOUT_SPACE = ("SpaceNeeded", "ShrinkingWouldSave")
 
 
-def status_name(status: str | None) -> str:
-    return next((_(name) for known, name in _STATUSES.items() if known == status), status or "-")
+def show_summary(summary: Summary) -> None:
+    for line in summary.done:
+        say(line)
+    for line in summary.missing:
+        say(f"! {line}")
+    if summary.next_step:
+        say(f"\n{_('Next:')} {summary.next_step}")
 
 
-def show_result(report: RunReport, *, verbose: bool) -> None:
+def show_report(
+    report: RunReport, settings: Settings, config: Path | None, folder: Path, *, verbose: bool
+) -> None:
     if report.dry_run:
-        rows = (
-            (post.number, status_name(post.status), len(post.notes) or "", post.title)
-            for post in report.posts
-        )
+        rows = ((it.number, label(it.status or "-"), len(it.notes) or "", it.title) for it in report.posts)
         table((_("Post"), _("Status"), _("Notes"), _("Title")), rows)
     _show_rules(report)
     _show_notes(report, verbose=verbose)
     say()
+    for line in _remarks(report):
+        say(line)
+    say(_("Open {path} to see each post and its notes.").format(path=folder / "report.html") + "\n")
+    show_summary(summarise(report.totals))
+    if any(post.outcome is Outcome.WRITTEN for post in report.posts):
+        for number, step in enumerate(_import_steps(report, settings, folder), 1):
+            say(f"{number}. {step}")
+    if not report.dry_run:
+        say("\n" + _("The commands for this site, in their order:"))
+        publish = ["publish"] if any(post.can_be_published for post in report.posts) else []
+        for name in ("verify", *publish, "finish", "go-live"):
+            say(f"  {command_line(name, settings, config)}{' --post N' if name == 'publish' else ''}")
+
+
+def _remarks(report: RunReport) -> Iterator[str]:
     for post in report.posts:
         if post.outcome is Outcome.FAILED:
             message = _("Post {number} failed ({title}): {reason}")
-            say(message.format(number=post.number, title=post.title, reason=note_text(post.notes[0])))
-    message = _("Posts: {outcomes}. Files: {files} ({size}).")
-    say(
-        message.format(
-            outcomes=outcomes_text(report.totals.outcomes) or 0,
-            files=report.files,
-            size=size(report.file_bytes),
-        )
-    )
-    for note in report.notes:
-        if note.kind.name in _ABOUT_SPACE:
-            say(note_text(note))
-    if report.totals.to_review:
-        say(_("Posts that need a look: {count}.").format(count=report.totals.to_review))
-    if report.still_on_kakao:
-        say(_("Pictures and files that still depend on Kakao: {count}.").format(count=report.still_on_kakao))
+            yield message.format(number=post.number, title=post.title, reason=note_text(post.notes[0]))
+    yield from (note_text(note) for note in report.notes if note.kind.name in _ABOUT_SPACE)
     if times := sorted(report.fetch_times_ms):
-        message = _(
+        yield _(
             "Bookmarks fetched: {count}, in {mean:.0f} ms on average and {slow:.0f} ms at the 95th "
             "percentile."
-        )
-        say(
-            message.format(
-                count=len(times), mean=sum(times) / len(times), slow=times[math.ceil(len(times) * 0.95) - 1]
-            )
-        )
+        ).format(count=len(times), mean=sum(times) / len(times), slow=times[math.ceil(len(times) * 0.95) - 1])
 
 
 def _show_rules(report: RunReport) -> None:
@@ -70,7 +69,7 @@ def _show_rules(report: RunReport) -> None:
     if report.repeated_lines:
         say()
         table((_("Lines that close many posts"), _("Posts")), report.repeated_lines)
-        say(_("To leave one out, add it to remove_lines in tistory2wp.toml."))
+        say(remedy("remove_line"))
 
 
 def _show_notes(report: RunReport, *, verbose: bool) -> None:
@@ -87,25 +86,8 @@ def _show_notes(report: RunReport, *, verbose: bool) -> None:
             say(f"    #{post.number} {note_text(note)}")
 
 
-def show_next_steps(
-    report: RunReport, settings: Settings, config: Path | None, folder: Path, *, is_selection: bool
-) -> None:
-    say()
-    say(_("Next:"))
-    steps = [_("Open {path} to see each post and its notes.").format(path=folder / "report.html")]
-    if report.dry_run:
-        steps.append(_("Nothing was delivered. When the preview looks right, run again without --dry-run."))
-    else:
-        if report.has_any(Outcome.WRITTEN):
-            steps += _import_steps(report, settings, folder, is_selection=is_selection)
-        steps += _last_steps(report, settings, config, folder)
-    for number, step in enumerate(steps, 1):
-        say(f"{number}. {step}")
-
-
-def _import_steps(
-    report: RunReport, settings: Settings, folder: Path, *, is_selection: bool
-) -> Iterator[str]:
+def _import_steps(report: RunReport, settings: Settings, folder: Path) -> Iterator[str]:
+    is_selection = folder != settings.out
     if is_selection:
         yield _(
             "If these posts are on the site already, delete them there for good first (Trash, then Delete "
@@ -140,19 +122,3 @@ def _import_steps(
         "If an import ends in an error page or a time-out, the host may still be working on it. Wait until "
         "the number of posts stops growing, then import the same file again: it skips what has arrived."
     )
-
-
-def _last_steps(report: RunReport, settings: Settings, config: Path | None, folder: Path) -> Iterator[str]:
-    yield _("Check that everything arrived: {command}").format(
-        command=command_line("verify", settings, config)
-    )
-    if report.has_any(Status.DRAFT):
-        yield _(
-            "Read the drafts, since some may have been private, then publish them: {command} --post N (or "
-            "--all). Do not use WordPress's bulk edit for that: it resets their dates."
-        ).format(command=command_line("publish", settings, config))
-    if (folder / "redirects").is_dir():
-        yield _(
-            "To lead readers from the old addresses, use the files in {path}. If the blog had its own "
-            "domain, upload tistory-redirects.zip under Plugins; if it was on tistory.com, use the notice."
-        ).format(path=folder / "redirects")

@@ -1,18 +1,28 @@
-"""The outcome of a run, and `report.json`. Programs read that, so a field is only ever added."""
+"""What happened to each post in a run, and the totals."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from migrator.disk import write_text
 from migrator.i18n import note_text
 from migrator.model import GUESTBOOK_NUMBER, Outcome, Status, Visibility
 from processors.notes import Note, NoteKind
+
+# The kinds of note that tell of something that did not arrive, and what they count as.
+_MISSING = {
+    "CommentRefused": "refused_comments",
+    "TermRefused": "refused_terms",
+    "FileRefused": "refused_files",
+    "CommentsNotRead": "unread_threads",
+    "UnreadableComments": "unreadable_comments",
+    "FileMissing": "lost_files",
+    "FileUnreadable": "lost_files",
+    "FileTooLarge": "lost_files",
+    "StillOnKakao": "still_on_kakao",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +43,8 @@ class PostReport:
     permalink: str | None = None
     would_be: Outcome | None = None
     """What a real run would do, as a dry run against a live site can tell."""
+    checksum: str = ""
+    """By which the plugin tells that nobody has edited the post."""
 
     @property
     def needs_review(self) -> bool:
@@ -40,35 +52,28 @@ class PostReport:
 
     @property
     def can_be_published(self) -> bool:
-        is_draft = self.status == Status.DRAFT and self.outcome is not Outcome.FAILED
-        return is_draft and not self.visibility.is_hidden
+        is_waiting = self.status in (Status.PENDING, Status.DRAFT) and self.outcome is not Outcome.FAILED
+        return is_waiting and not self.visibility.is_hidden
 
 
 @dataclass(frozen=True)
 class Totals:
-    """Counts of the backup's posts, skipped and failed ones too. The guestbook is not one of them."""
+    """The one count of a run. Posts are the backup's, skipped and failed ones too, but not the guestbook."""
 
     posts: int
     outcomes: Counter[Outcome]
     statuses: Counter[str]
     to_review: int
-    hidden: int
+    unproven: int
+    """Posts that wait unpublished, and of which nobody knows whether they were public."""
+    files: int
+    file_bytes: int = 0
+    hidden: int = 0
     """Known to be private or protected on Tistory."""
-    unproven_drafts: int
-    """Drafts of which nobody knows whether they were public."""
-
-    @classmethod
-    def of(cls, entries: Sequence[PostReport]) -> Self:
-        posts = [post for post in entries if post.number != GUESTBOOK_NUMBER]
-        drafts = (post for post in posts if post.status == Status.DRAFT)
-        return cls(
-            len(posts),
-            Counter(post.outcome for post in posts),
-            Counter(post.status for post in posts if post.status),
-            to_review=sum(post.needs_review for post in posts),
-            hidden=sum(post.visibility.is_hidden for post in posts),
-            unproven_drafts=sum(post.visibility is Visibility.UNKNOWN for post in drafts),
-        )
+    missing: Counter[str] = field(default_factory=Counter)
+    """What did not arrive, with the guestbook's comments."""
+    is_dry_run: bool = False
+    is_stopped: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,8 +108,7 @@ class RunReport:
     """About the run as a whole."""
     files: int
     file_bytes: int
-    still_on_kakao: int
-    """Pictures and files that posts still load from Kakao's hosts."""
+    is_complete: bool = True
     fetch_times_ms: Sequence[float] = ()
     rule_hits: Sequence[RuleHits] = ()
     repeated_lines: Sequence[RepeatedLine] = ()
@@ -112,15 +116,35 @@ class RunReport:
 
     @cached_property
     def totals(self) -> Totals:
-        return Totals.of(self.posts)
+        posts = [post for post in self.posts if post.number != GUESTBOOK_NUMBER]
+        return Totals(
+            len(posts),
+            Counter(post.outcome for post in posts),
+            Counter(post.status for post in posts if post.status),
+            to_review=sum(post.needs_review for post in posts),
+            unproven=sum(post.can_be_published and post.visibility is Visibility.UNKNOWN for post in posts),
+            files=self.files,
+            file_bytes=self.file_bytes,
+            hidden=sum(post.visibility.is_hidden for post in posts),
+            missing=self._missing(),
+            is_dry_run=self.dry_run,
+            is_stopped=not self.is_complete,
+        )
+
+    def _missing(self) -> Counter[str]:
+        failed = (post.number for post in self.posts if post.outcome is Outcome.FAILED)
+        missing = Counter("guestbook" if number == GUESTBOOK_NUMBER else "posts" for number in failed)
+        refused: set[tuple[str, object]] = set()  # many posts may share one tag or file
+        for note in (note for post in self.posts for note in post.notes):
+            if (key := _MISSING.get(note.kind.name)) in ("refused_terms", "refused_files"):
+                refused.add((str(key), note.values.get("path") or note.values.get("name")))
+            elif key:
+                missing[key] += int(str(note.values.get("count", 1)))
+        return missing + Counter(key for key, _name in refused)
 
     @property
     def guestbook(self) -> PostReport | None:
         return next((post for post in self.posts if post.number == GUESTBOOK_NUMBER), None)
-
-    def has_any(self, state: Outcome | Status) -> bool:
-        """Unlike the totals, this takes in the guestbook."""
-        return any(state in (post.outcome, post.status) for post in self.posts)
 
     def notes_by_kind(self) -> dict[NoteKind, list[tuple[PostReport, Note]]]:
         """One entry for each kind's name: those that need review first, then the rarest."""
@@ -130,51 +154,6 @@ class RunReport:
             for note in post.notes:
                 groups.setdefault(kinds.setdefault(note.kind.name, note.kind), []).append((post, note))
         return dict(sorted(groups.items(), key=lambda group: (not group[0].needs_review, len(group[1]))))
-
-
-VERSION = 1
-
-
-def write_report_json(folder: Path, report: RunReport) -> None:
-    totals = report.totals
-    document = {
-        "version": VERSION,
-        "site": report.site,
-        "blog": report.blog,
-        "dry_run": report.dry_run,
-        "totals": {
-            "posts": totals.posts,
-            "outcomes": {outcome: totals.outcomes[outcome] for outcome in Outcome},
-            "statuses": totals.statuses,
-            "to_review": totals.to_review,
-            "notes": {kind.name: len(notes) for kind, notes in report.notes_by_kind().items()},
-            "files": report.files,
-            "file_bytes": report.file_bytes,
-            "still_on_kakao": report.still_on_kakao,
-        },
-        "notes": [note_as_json(note) for note in report.notes],
-        "rules": [rule._asdict() for rule in report.rule_hits],
-        "repeated_lines": [line._asdict() for line in report.repeated_lines],
-        "posts": [_post(post) for post in report.posts if post.number != GUESTBOOK_NUMBER],
-        "guestbook": report.guestbook and _post(report.guestbook),
-    }
-    write_text(folder / "report.json", json.dumps(document, ensure_ascii=False, indent=1) + "\n")
-
-
-def _post(post: PostReport) -> dict[str, object]:
-    return {
-        "id": post.number,
-        "title": post.title,
-        "status": post.status,
-        "visibility": post.visibility,
-        "url": post.url,
-        "outcome": post.outcome,
-        "would_be": post.would_be,
-        "category": "/".join(post.category) or None,
-        "wordpress_id": post.wordpress_id,
-        "permalink": post.permalink,
-        "notes": [note_as_json(note) for note in post.notes],
-    }
 
 
 def note_as_json(note: Note) -> dict[str, str]:

@@ -1,20 +1,23 @@
 """`preview/`: a page for each post, with the original beside the result."""
 
+import json
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from html import escape
 from itertools import pairwise
 from pathlib import Path
+from secrets import token_hex
 
 from migrator.disk import discard, write_source, write_text
 from migrator.files.naming import FOLDER
+from migrator.i18n import _
 from migrator.model import GUESTBOOK_NUMBER, KOREAN_TIME, Comment, MediaFile
 from migrator.report.inert import inert
 from migrator.report.model import Commands, PostReport
 from migrator.report.rendering import static, write_page
 
-_STYLE_SHEETS = ("page.css", "post.css")
 _UPLOADED = re.compile(rf'"https?://[^"]*/{FOLDER}/[0-9a-f]/')
 # WordPress makes this setting a class only when it shows the post.
 _JUSTIFIED = re.compile(r'("justifyContent":"(\w+)"[^>]*-->\s*<div class=")')
@@ -36,8 +39,14 @@ class Preview:
         self._page_names: set[str] = set()
         self._file_names: set[str] = set()
         self._files.mkdir(parents=True, exist_ok=True)
-        for name in _STYLE_SHEETS:
-            write_text(self._folder / name, static(name))
+        self._run, self._made = token_hex(4), datetime.now().astimezone()
+        # Pages of earlier runs load this style sheet too, which is how they learn that they are out of date.
+        warning = json.dumps(
+            _("This preview is from an earlier run, and may be out of date."), ensure_ascii=False
+        )
+        outdated = f'.preview:not([data-run="{self._run}"])::before {{ content: {warning}; }}\n'
+        write_text(self._folder / "page.css", static("page.css") + outdated)
+        write_text(self._folder / "post.css", static("post.css"))
 
     def add(
         self,
@@ -70,6 +79,8 @@ class Preview:
             previous=self._previous.get(post.number),
             following=self._next.get(post.number),
             dry_run=self._dry_run,
+            run=self._run,
+            made=self._made,
             commands=self._commands,
         )
         self._page_names.add(f"{post.number}.html")

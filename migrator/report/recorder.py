@@ -1,23 +1,31 @@
 """Collects what happens to each post while a run goes on, and writes the reports when it ends."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from migrator import log
 from migrator.choices import Rule
-from migrator.files.post_files import STILL_ON_KAKAO
-from migrator.model import MediaFile, Outcome
-from migrator.report.model import Commands, PostReport, RepeatedLine, RuleHits, RunReport, write_report_json
-from migrator.report.page import write_report_page
+from migrator.disk import write_text
+from migrator.model import GUESTBOOK_NUMBER, MediaFile, Outcome, Visibility
+from migrator.redirects.plugin import checksum
+from migrator.report.model import Commands, PostReport, RepeatedLine, RuleHits, RunReport, note_as_json
 from migrator.report.preview import Preview
+from migrator.report.rendering import write_report_page
+from migrator.report.summary import summarise
 from migrator.sync.plan import Plan, address_of_post
-from migrator.targets.target import Delivery
+from migrator.sync.target import Delivery
 from processors.constructs.own_rules import closing_lines
 from processors.document import Document
 from processors.notes import Note, NoteKind
 
 MATCHED_NOTHING = NoteKind("RuleMatchedNothing", "This rule in your settings matched nothing: {rule}")
+NOT_ASKED = NoteKind(
+    "VisibilityUnknown",
+    "The old blog was not asked about this post, so it is not known whether it was public.",
+)
 
 _FEWEST_POSTS, _LEAST_SHARE, _MOST_LINES = 3, 0.05, 5
 
@@ -82,6 +90,7 @@ class Recorder:
             wordpress_id=delivery.wordpress_id,
             permalink=delivery.permalink,
             would_be=delivery.would_be,
+            checksum=checksum(post.title_html, post.blocks),
         )
         self._rules.add(post.document)
         self._preview.add(entry, post.original, post.blocks, post.files_by_address, saved_path, post.comments)
@@ -108,7 +117,7 @@ class Recorder:
     def finish(
         self, notes: Sequence[Note], fetch_times_ms: Sequence[float] = (), *, complete: bool
     ) -> RunReport:
-        posts = [self.posts[number] for number in sorted(self.posts)]
+        posts = _noting_every_unknown([self.posts[number] for number in sorted(self.posts)])
         is_whole_blog = self.posts.keys() >= self._plan.posts.keys()
         report = RunReport(
             self._plan.site,
@@ -118,7 +127,7 @@ class Recorder:
             [*notes, *(self._rules.unmatched() if is_whole_blog else ())],
             files=len(self._file_sizes),
             file_bytes=sum(self._file_sizes.values()),
-            still_on_kakao=sum(note.kind is STILL_ON_KAKAO for post in posts for note in post.notes),
+            is_complete=complete,
             fetch_times_ms=fetch_times_ms,
             rule_hits=self._rules.hits(),
             repeated_lines=self._rules.repeated_lines(),
@@ -134,3 +143,63 @@ class Recorder:
         log.info(
             "post", id=entry.number, outcome=entry.outcome, notes=[note.kind.name for note in entry.notes]
         )
+
+
+def _noting_every_unknown(posts: list[PostReport]) -> list[PostReport]:
+    """Where only some posts of unknown visibility have a note that says so, its count would mislead."""
+    noted = {post.number for post in posts if any(it.kind.name == NOT_ASKED.name for it in post.notes)}
+    return [
+        replace(post, notes=(*post.notes, NOT_ASKED()))
+        if noted and post.number not in noted and post.date and post.visibility is Visibility.UNKNOWN
+        else post
+        for post in posts
+    ]
+
+
+def write_report_json(folder: Path, report: RunReport) -> None:
+    """Programs read it, so a field is only ever added."""
+    totals, summary = report.totals, summarise(report.totals)
+    document = {
+        "version": 1,
+        "site": report.site,
+        "blog": report.blog,
+        "dry_run": report.dry_run,
+        "totals": {
+            "posts": totals.posts,
+            "outcomes": {outcome: totals.outcomes[outcome] for outcome in Outcome},
+            "statuses": totals.statuses,
+            "to_review": totals.to_review,
+            "notes": {kind.name: len(notes) for kind, notes in report.notes_by_kind().items()},
+            "files": report.files,
+            "file_bytes": report.file_bytes,
+            "still_on_kakao": totals.missing["still_on_kakao"],
+            "missing": totals.missing,
+        },
+        "summary": {
+            "done": [{"message": line} for line in summary.done],
+            "missing": [{"message": line} for line in summary.missing],
+            "next": {"message": summary.next_step},
+        },
+        "notes": [note_as_json(note) for note in report.notes],
+        "rules": [rule._asdict() for rule in report.rule_hits],
+        "repeated_lines": [line._asdict() for line in report.repeated_lines],
+        "posts": [_post(post) for post in report.posts if post.number != GUESTBOOK_NUMBER],
+        "guestbook": report.guestbook and _post(report.guestbook),
+    }
+    write_text(folder / "report.json", json.dumps(document, ensure_ascii=False, indent=1) + "\n")
+
+
+def _post(post: PostReport) -> dict[str, object]:
+    return {
+        "id": post.number,
+        "title": post.title,
+        "status": post.status,
+        "visibility": post.visibility,
+        "url": post.url,
+        "outcome": post.outcome,
+        "would_be": post.would_be,
+        "category": "/".join(post.category) or None,
+        "wordpress_id": post.wordpress_id,
+        "permalink": post.permalink,
+        "notes": [note_as_json(note) for note in post.notes],
+    }

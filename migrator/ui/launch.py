@@ -16,7 +16,7 @@ from werkzeug.exceptions import HTTPException, InternalServerError
 from migrator.config.settings import Language
 from migrator.errors import UserError, disk_trouble
 from migrator.i18n import _, current_language, note_text, use_language, use_remedies, use_rewording
-from migrator.report.phrases import label, outcomes_text
+from migrator.report.summary import label, outcomes_text
 from migrator.text import digest
 from migrator.ui.access import restrict_access
 from migrator.ui.job import fault_text

@@ -68,7 +68,7 @@ class RunSummary:
             dict(report.totals.statuses),
             dict(report.totals.outcomes),
             report.totals.to_review,
-            report.totals.unproven_drafts,
+            report.totals.unproven,
             report.files,
             {kind.name for kind in report.notes_by_kind()},
             {note.kind.name: note_text(note) for note in report.notes},

@@ -43,6 +43,7 @@ REMEDIES = {
     "left_out_by": N_("You can change that in step 3."),
     "find_number": N_("The report shows each post's number after #."),
     "overwrite": N_('"Move one post again" in step 5 can overwrite it.'),
+    "take_page": N_('Overwriting under "Move one post again" in step 5 moves that version all the same.'),
     "add_beside": N_('Overwriting under "Move one post again" in step 5 adds this one beside it.'),
     "send_post": N_('"Move one post again" in step 5 sends it.'),
     "send_as_public": N_(
@@ -53,6 +54,7 @@ REMEDIES = {
     "undo_post": N_("To take it off the site, undo post {number} in step 5."),
     "verify": N_("The check in step 5 tells what is missing."),
     "publish": N_("When you have read them, publish them in step 5."),
+    "move": N_("When the preview looks right, go on to step 4."),
     "finish": N_('Press "Finish the site" in step 5.'),
     "go_live": N_("Step 5 lists what is left to do."),
 }

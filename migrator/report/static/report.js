@@ -6,21 +6,12 @@ const GUESTBOOK = 0;
 const $ = (id) => document.getElementById(id);
 const { posts, titles } = JSON.parse($("data").textContent);
 const keptTicks = $("command").dataset.start ? ticksInBrowser() : ticksInApp(); // for every tab and every run
-const keptPlace = storage("sessionStorage");
 // The app's report offers no ticks when it is opened without the app.
 let ticked = await keptTicks.read().catch(() => null);
-const drafts = new Set(posts.filter((post) => ticked && post.tickKey));
+const publishable = new Set(posts.filter((post) => ticked && post.tickKey));
 let matching = [];
+let shown = null; // the post whose preview is open
 let lastTickedBox = $("tick-all");
-
-// A browser that is set to keep no site data throws at the mere mention of its storage.
-function storage(name) {
-  try {
-    if (window[name]) return window[name];
-  } catch {}
-  const items = new Map();
-  return { getItem: (key) => items.get(key) ?? null, setItem: items.set.bind(items), removeItem: items.delete.bind(items) };
-}
 
 // The list
 
@@ -42,13 +33,14 @@ function applyFilters() {
   const notes = $("notes").value;
   matching = posts.filter(
     (post) =>
-      words.every((word) => post.text.includes(word)) &&
+      words.every((word) => (/^#\d+$/.test(word) ? word === `#${post.number}` : post.text.includes(word))) &&
       (!state || post.states.some(([name]) => name === state)) &&
       hasNotes(post, notes),
   );
   const hasGuestbook = matching.some((post) => post.number === GUESTBOOK);
   const { text, withGuestbook } = $("found").dataset;
   $("found").textContent = (hasGuestbook ? withGuestbook : text).replace("{count}", matching.length - hasGuestbook);
+  if ($("skip")) $("tick-all").parentElement.after($("skip"));
   $("posts").replaceChildren();
   showRows(PAGE_SIZE);
 }
@@ -60,9 +52,9 @@ function showRows(count) {
 }
 
 function showMore() {
-  const shown = $("posts").childElementCount;
-  showRows(shown + PAGE_SIZE);
-  $("posts").children[shown].querySelector(".title").focus();
+  const count = $("posts").childElementCount;
+  showRows(count + PAGE_SIZE);
+  $("posts").children[count].querySelector(".title").focus();
 }
 
 function showOnly({ dataset, value }) {
@@ -89,7 +81,7 @@ function row(post) {
   part(".notes").append(...post.notes.map(noteItem));
   for (const [name, label] of post.states) part(".states").append(element("span", { className: `badge ${name}`, textContent: label }));
   const box = part("input");
-  if (drafts.has(post)) {
+  if (publishable.has(post)) {
     box.value = post.number;
     box.setAttribute("aria-label", `${box.dataset.label} #${post.number} ${part(".title").textContent}`);
   } else box.remove();
@@ -107,9 +99,13 @@ function noteItem({ pieces, needsReview }) {
 // Ticks, and the command that publishes them
 
 function ticksInBrowser() {
-  const items = storage("localStorage");
+  let items = new Map();
+  items = { getItem: items.get.bind(items), setItem: items.set.bind(items), removeItem: items.delete.bind(items) };
+  try {
+    items = localStorage ?? items; // a browser that is set to keep no site data throws at the mere mention
+  } catch {}
   return {
-    read: async () => new Set(posts.filter((post) => post.tickKey && items.getItem(post.tickKey) !== null).map((post) => post.number)),
+    read: async () => new Set(posts.filter((post) => post.tickKey && items.getItem(post.tickKey) === "").map((post) => post.number)),
     write: (some, on) => some.forEach((post) => (on ? items.setItem(post.tickKey, "") : items.removeItem(post.tickKey))),
   };
 }
@@ -125,7 +121,7 @@ function ticksInApp() {
   };
 }
 
-const matchingDrafts = () => matching.filter((post) => drafts.has(post));
+const matchingPublishable = () => matching.filter((post) => publishable.has(post));
 
 function tick(some, on) {
   for (const { number } of some) on ? ticked.add(number) : ticked.delete(number);
@@ -139,9 +135,11 @@ async function takeOverTicksOfOtherTabs() {
 }
 
 function showTicks() {
-  const chosen = new Set([...drafts].map((post) => post.number).filter((number) => ticked.has(number)));
+  const chosen = new Set([...publishable].map((post) => post.number).filter((number) => ticked.has(number)));
   for (const box of $("posts").querySelectorAll("input")) box.checked = chosen.has(Number(box.value));
-  const offered = matchingDrafts();
+  $("tick-shown").checked = chosen.has(shown?.number);
+  if ($("skip")) $("skip").hidden = !chosen.size;
+  const offered = matchingPublishable();
   $("tick-all").checked = offered.length > 0 && offered.every((post) => chosen.has(post.number));
   $("publish").hidden = !chosen.size;
   $("ticked").textContent = $("ticked").dataset.text.replace("{count}", chosen.size);
@@ -153,13 +151,14 @@ function showTicks() {
 
 function onTick({ target }) {
   const isAll = target === $("tick-all");
-  tick(isAll ? matchingDrafts() : posts.filter((post) => post.number === Number(target.value)), target.checked);
+  tick(isAll ? matchingPublishable() : posts.filter((post) => post.number === Number(target.value)), target.checked);
   lastTickedBox = target;
+  if ($("skip")) (isAll ? target.parentElement : target).after($("skip")); // one Tab leads past the rest of the list
   target.scrollIntoView({ block: "nearest" });
 }
 
 function untickAll() {
-  tick([...drafts], false);
+  tick([...publishable], false);
   (lastTickedBox.isConnected ? lastTickedBox : $("tick-all")).focus();
 }
 
@@ -188,24 +187,50 @@ async function copyCommand() {
   $("copy").textContent = $("copy").dataset.done;
 }
 
-// People go back and forth between the list and the previews, and should find their place again.
+// Previews open over the list, so that Next follows its filter and the tick is at hand.
+// The address names the post, which lets the browser's Back close it.
 
-function rememberPlace() {
-  const filters = FILTERS.map((id) => $(id).value);
-  const focused = document.activeElement.closest("#posts > li")?.id;
-  keptPlace.setItem(document.body.dataset.run, JSON.stringify({ filters, focused, shown: $("posts").childElementCount, scrollY }));
+function followAddress() {
+  const [, place, number] = location.hash.match(/^#(preview|post)-(\d+)$/) ?? [];
+  const post = posts.find((each) => each.number === Number(number));
+  const last = post ?? shown;
+  shown = place === "preview" && post?.preview ? post : null;
+  if (shown) return showPreview();
+  $("viewer").close();
+  if (!matching.includes(last)) return;
+  showRows(matching.indexOf(last) + 1);
+  $(`post-${last.number}`).querySelector(".title").focus();
 }
 
-function restorePlace() {
-  const place = JSON.parse(keptPlace.getItem(document.body.dataset.run));
-  if (place) FILTERS.forEach((id, index) => ($(id).value = place.filters[index]));
-  applyFilters();
-  const wanted = location.hash.slice(1) || place?.focused; // a preview's way back names its post
-  const index = matching.findIndex((post) => `post-${post.number}` === wanted);
-  showRows(Math.max(place?.shown ?? 0, index + 1));
-  if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
-  if (place) scrollTo(0, place.scrollY);
-  if (index >= 0) $(wanted).querySelector(".title").focus();
+function showPreview() {
+  const [all, frame] = [previewed(), $("viewer").querySelector("iframe")];
+  // A new frame, since a new address in the old one would be a step in the browser's history.
+  frame.replaceWith(element("iframe", { title: frame.title, src: `${shown.preview}#framed` }));
+  $("position").textContent = `${all.indexOf(shown) + 1} / ${all.length}`;
+  $("previous").ariaDisabled = shown === all[0];
+  $("next").ariaDisabled = shown === all.at(-1);
+  $("tick-shown").parentElement.hidden = !publishable.has(shown);
+  showTicks();
+  if (!$("viewer").open) $("viewer").showModal();
+}
+
+const previewed = () => (matching.includes(shown) ? matching : posts).filter((post) => post.preview);
+
+function turnPage(step) {
+  const post = previewed()[previewed().indexOf(shown) + step];
+  if (post) location.replace(`#preview-${post.number}`);
+}
+
+function closePreview(event) {
+  event.preventDefault();
+  location.replace(`#post-${shown.number}`);
+}
+
+function openPreview(event) {
+  const number = event.target.closest("a")?.getAttribute("href")?.match(/^preview\/(\d+)/)?.[1];
+  if (!number || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  location.hash = `preview-${number}`;
 }
 
 document.querySelector(".filters").addEventListener("input", applyFilters);
@@ -214,8 +239,16 @@ for (const id of ["posts", "tick-all"]) $(id).addEventListener("change", onTick)
 $("untick").addEventListener("click", untickAll);
 $("more").addEventListener("click", showMore);
 $("copy").addEventListener("click", copyCommand);
-$("tick-all").parentElement.hidden = !drafts.size;
+$("tick-all").parentElement.hidden = !publishable.size;
 addEventListener("resize", showTicks);
 for (const name of ["storage", "visibilitychange"]) addEventListener(name, takeOverTicksOfOtherTabs);
-addEventListener("pagehide", rememberPlace);
-restorePlace();
+$("skip")?.addEventListener("click", () => $("copy").focus());
+$("tick-shown").addEventListener("change", ({ target }) => tick([shown], target.checked));
+$("previous").addEventListener("click", () => turnPage(-1));
+$("next").addEventListener("click", () => turnPage(1));
+$("close").addEventListener("click", closePreview);
+$("viewer").addEventListener("cancel", closePreview);
+addEventListener("click", openPreview);
+addEventListener("hashchange", followAddress);
+applyFilters();
+followAddress();

@@ -12,7 +12,7 @@ from migrator.ui.ticks import change_ticks, read_ticks
 page = Blueprint("results", __name__, url_prefix="/results")
 
 _NOT_FRAMED = "frame-ancestors 'none'"
-_NO_SCRIPTS = f"script-src 'none'; form-action 'none'; {_NOT_FRAMED}"
+_NO_SCRIPTS = "script-src 'none'; form-action 'none'; frame-ancestors 'self'"
 _INERT = "sandbox; default-src 'none'; media-src 'self'"
 _PAGES = {  # each also carries a policy of its own, for when it is opened from disk
     r"report\.html": _NOT_FRAMED,

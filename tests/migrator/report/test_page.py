@@ -4,12 +4,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
+from playwright.sync_api import expect
 
 from migrator.i18n import use_language
 from migrator.model import Outcome, Visibility
 from migrator.report.model import Commands, PostReport, RunReport
-from migrator.report.page import write_report_page
 from migrator.report.preview import Preview
+from migrator.report.rendering import write_report_page
 from processors.notes import NoteKind
 from tests.support.browser import PHONE
 
@@ -28,7 +29,7 @@ POSTS = [
     draft(2, "Python 메모", notes=(LOST(name="a.png"),)),
     draft(3, notes=(TIDIED(),)),
     draft(4, visibility=Visibility.PROTECTED),
-    draft(5),
+    PostReport(5, "글", Outcome.CREATED, "pending"),
     PostReport(6, "공개 글", Outcome.CREATED, "publish"),
     PostReport(7, "비밀 글", Outcome.CREATED, "private", visibility=Visibility.PRIVATE),
     PostReport(8, "깨진 글", Outcome.FAILED, "draft", notes=(BROKEN(),)),
@@ -41,7 +42,7 @@ def show(page):
     page.on("pageerror", lambda error: errors.append(error))
 
     def show(posts=POSTS, notes=(), dry_run=False, commands=COMMANDS):
-        report = RunReport("https://new.example", "https://old.example", dry_run, posts, notes, 3, 4000, 0)
+        report = RunReport("https://new.example", "https://old.example", dry_run, posts, notes, 3, 4000)
         write_report_page(Path(), report, commands)
         page.goto(Path("report.html").resolve().as_uri())
 
@@ -67,10 +68,10 @@ def test_a_clean_run_says_so(page, show):
 
 
 @pytest.mark.parametrize(
-    ("words", "found"), [("제주", [1]), ("메모 PYTHON", [2]), ("#7", [7]), ("a.png", [2])]
+    ("words", "found"), [("제주", [1]), ("메모 PYTHON", [2]), ("#7", [7]), ("#1", [1]), ("a.png", [2])]
 )
 def test_search(page, show, words, found):
-    show()
+    show([*POSTS, draft(12)])
     page.fill("#search", words)
     assert listed(page) == found
 
@@ -102,17 +103,29 @@ def test_hidden_and_failed_posts_cannot_be_ticked_even_by_a_range(page, show):
     assert page.inner_text("#command") == "tistory2wp publish --post 1-3 --post 5"
 
 
-def test_the_way_back_from_a_preview_keeps_the_filters_and_focuses_that_post(page, show):
-    preview = Preview(Path(), COMMANDS, [1, 2], dry_run=False)
-    for post in POSTS[:2]:
+def test_previews_follow_the_filter_can_be_ticked_and_lead_back_to_the_list(page, show):
+    posts = [
+        draft(number, title, has_preview=True) for number, title in enumerate(("봄 1", "겨울", "봄 2"), 1)
+    ]
+    preview = Preview(Path(), COMMANDS, [1, 2, 3], dry_run=False)
+    for post in posts:
         preview.add_page(post, panes={})
-    show()
-    page.select_option("#state", "draft")
+    show(posts)
+    page.fill("#search", "봄")
     page.click("#posts .title")
-    page.get_by_role("link", name="Next post").click()
-    page.get_by_role("link", name="Migration report").click()
+    page.get_by_role("button", name="Next post").click()
+    expect(page.frame_locator("#viewer iframe").locator("h1")).to_have_text("봄 2")
+    page.check("#tick-shown")
+    page.go_back()
+    page.wait_for_selector("#post-3 .title:focus")
+    assert listed(page) == [1, 3] and page.inner_text("#command") == "tistory2wp publish --post 3"
+
+    page.goto(Path("preview/2.html").resolve().as_uri())
+    page.get_by_role("link", name="Tick for publishing").click()
+    page.check("#tick-shown")
+    page.keyboard.press("Escape")
     page.wait_for_selector("#post-2 .title:focus")
-    assert listed(page) == [1, 2, 3, 4, 5, 8]
+    assert page.inner_text("#command") == "tistory2wp publish --post 2-3"
 
 
 def test_ticks_reach_another_tab_and_the_real_run_but_not_another_blog(page, show):
@@ -138,7 +151,8 @@ def test_the_apps_report_opened_from_disk_has_no_ticks_and_no_command(page, show
     page.wait_for_selector("#posts .title")
     assert page.get_by_role("checkbox").count() == 0 and not page.is_visible("#publish")
     page.click("#posts .title")
-    assert page.inner_text("h1") == "제주 여행" and page.locator(".command").count() == 0
+    preview = page.frame_locator("#viewer iframe")
+    assert preview.locator("h1").inner_text() == "제주 여행" and preview.locator(".command").count() == 0
 
 
 def test_ticking_works_in_a_browser_that_keeps_no_data(page, show):
@@ -160,9 +174,18 @@ def test_the_panel_is_small_and_never_hides_the_focused_row(page, show, language
         page.keyboard.press("Space")
         box, panel = (page.locator(each).bounding_box() for each in (":focus", "#publish"))
         assert box["y"] + box["height"] < panel["y"]
-        page.keyboard.press("Tab")  # to the link to Tistory
-        page.keyboard.press("Tab")
-    assert "--post 29" in page.inner_text("#command") and panel["height"] < PHONE["height"] / 4
+        for _stop in ("the way to the command", "the link to Tistory", "the next tick"):
+            page.keyboard.press("Tab")
+    assert "--post 29" in page.inner_text("#command") and panel["height"] < PHONE["height"] / 3
+    assert page.locator("#command").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_copy_is_one_tab_and_one_press_away_from_a_tick(page, show):
+    show([draft(number) for number in range(1, 101)])
+    page.focus("#posts input[value='3']")
+    for key in ("Space", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert page.inner_text(":focus") == "Copy"
 
 
 def test_the_focus_is_not_lost_with_a_button_that_goes_away(page, show):
@@ -179,7 +202,7 @@ def test_the_first_screen_says_what_needs_a_look_and_why_drafts_are_drafts(page,
     show([*POSTS, draft(9, visibility=Visibility.PUBLIC)])
     header = page.inner_text("header")
     assert re.search(r"need a look\s+2\b", header) and "they were public: 5." in header
-    assert "on the site already: 2." in header and "for publishing: 2." in header
+    assert "their status on the site: 2." in header and "for publishing: 2." in header
     assert page.locator(".in-short").bounding_box()["y"] < PHONE["height"] / 2
     page.click("button[value=hidden-on-tistory]")
     assert listed(page) == [4, 7] and "Not public on Tistory" in page.inner_text("#post-4")

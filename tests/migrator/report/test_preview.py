@@ -184,3 +184,14 @@ def test_a_run_removes_what_an_earlier_one_left():
     write(files={"b": media("both.png")})
     left = {path.name for path in Path("out/preview").rglob("*.*")}
     assert left == {"7.html", "both.png", "mine.html", "page.css", "post.css"}
+
+
+def test_a_page_that_the_last_run_did_not_write_says_so(page):
+    def warning():
+        page.goto(address)
+        return page.evaluate("getComputedStyle(document.body, '::before').content")
+
+    address = write()
+    assert warning() == "none" and "Made on 20" in page.inner_text("header")
+    Preview(Path("out"), COMMANDS, [8], dry_run=True)
+    assert "earlier run" in warning()

@@ -7,11 +7,12 @@ from tests.support.runs import migrate, report
 
 
 def test_the_terminal_the_page_and_the_json_count_alike(old_blog, page):
-    public, doubtful, template = Entry(1), Entry(2, figure("./img/gone.png")), Entry(3, category="서식")
+    public, doubtful, left_out = Entry(1), Entry(2, figure("./img/gone.png")), Entry(3)
+    Path("tistory2wp.toml").write_text("exclude_posts = [3]", "utf-8")
     old_blog.show(public)
     old_blog.guestbook([comment(10, "다녀갑니다")])
-    terminal = move(old_blog, [public, doubtful, template], "--status", "draft").summary
-    assert "Posts: 2 written, 1 skipped." in terminal and "Posts that need a look: 1." in terminal
+    terminal = move(old_blog, [public, doubtful, left_out], "--status", "draft").summary
+    assert "Posts: 3 (2 written, 1 skipped)." in terminal and "Posts that need a look: 1." in terminal
 
     totals = report()["totals"]
     assert (totals["posts"], totals["statuses"], totals["to_review"]) == (3, {"draft": 2}, 1)
@@ -22,7 +23,10 @@ def test_the_terminal_the_page_and_the_json_count_alike(old_blog, page):
     page.select_option("#state", label="Draft (2)")
     assert page.inner_text("#found") == "Posts found: 2, and the guestbook"
     page.get_by_role("link", name="The guestbook becomes a page").click()
-    assert page.frame_locator("iframe").locator(".comments p").inner_text() == "다녀갑니다"
+    assert (
+        page.frame_locator("#viewer iframe").frame_locator("iframe").locator(".comments p").inner_text()
+        == "다녀갑니다"
+    )
 
 
 def test_lost_income_and_an_empty_post_need_a_look_and_a_secret_comment_does_not(old_blog):

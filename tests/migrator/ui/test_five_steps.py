@@ -50,7 +50,9 @@ def review(page):
     with page.expect_popup() as report:
         page.get_by_role("link", name="Open the report and previews").click()
     report.value.locator("#post-2 .title").click()
-    picture = report.value.frame_locator("#result iframe").locator("img").first
+    picture = (
+        report.value.frame_locator("#viewer iframe").frame_locator("#result iframe").locator("img").first
+    )
     expect(picture).not_to_have_js_property("naturalWidth", 0)
     report.value.close()
 
