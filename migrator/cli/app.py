@@ -30,6 +30,7 @@ COMMANDS = {
     "check": "site",
     "verify": "site",
     "publish": "site",
+    "finish": "site",
     "go-live": "site",
     "undo": "site",
     "unfurl": "links",

@@ -13,7 +13,7 @@ from migrator.cli.app import described
 from migrator.cli.options import command_line, commands
 from migrator.cli.summary import show_report
 from migrator.cli.terminal import open_terminal, say
-from migrator.config.loading import DEFAULT_FILE
+from migrator.config.loading import config_file
 from migrator.config.selection import Selection
 from migrator.config.settings import Bookmarks, Route, Settings, StatusChoice
 from migrator.i18n import N_, _
@@ -207,4 +207,4 @@ def ui(
         if not no_browser:
             webbrowser.open(address)
 
-    run_app(config or DEFAULT_FILE, port, announce)
+    run_app(config_file(config), port, announce)

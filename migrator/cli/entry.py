@@ -16,7 +16,7 @@ from typer import Abort, TyperException
 from migrator.cli.app import build_command, usage
 from migrator.cli.remedies import REMEDIES
 from migrator.cli.terminal import warn
-from migrator.config.loading import DEFAULT_FILE
+from migrator.config.loading import config_file
 from migrator.errors import UserError, disk_trouble
 from migrator.i18n import LANGUAGES, N_, _, system_language, use_language, use_remedies
 from migrator.invocation import program
@@ -36,8 +36,8 @@ def _option(name: str, arguments: Sequence[str]) -> str | None:
 
 
 def _configured(config: str | None) -> str | None:
-    with suppress(OSError):  # reading the settings will report it
-        text = (Path(config) if config else DEFAULT_FILE).read_text("utf-8-sig", errors="replace")
+    with suppress(OSError, UserError):  # reading the settings will report it
+        text = config_file(Path(config) if config else None).read_text("utf-8-sig", errors="replace")
         if found := _LANG_LINE.search(text):
             return found[1].lower()
     return None

@@ -15,7 +15,7 @@ from migrator.cli.app import described
 from migrator.cli.blog import migrate_in_terminal
 from migrator.cli.options import command_line, commands
 from migrator.cli.terminal import agrees, ask, open_terminal, say
-from migrator.config.loading import DEFAULT_FILE, load_file, load_settings, update_file
+from migrator.config.loading import config_file, load_file, load_settings, update_file
 from migrator.config.settings import Route, Settings
 from migrator.config.typed_addresses import blog_address, site_address
 from migrator.config.values import typed_path
@@ -36,7 +36,7 @@ T = TypeVar("T")
 def init(yes: options.Yes = False, config: options.Config = None, lang: options.Lang = None) -> None:
     from migrator.run.migrate import Request
 
-    path = config or DEFAULT_FILE
+    path = config_file(config)
     saved = _settings_to_keep(path, yes=yes) if path.exists() else Settings()
     try:
         backup, name = _until_valid(_("Drag the backup zip into this window and press Enter:"), _read_backup)

@@ -14,7 +14,6 @@ from migrator.cli.terminal import open_terminal, say, say_json, table, warn
 from migrator.config.loading import require_online
 from migrator.errors import UserError
 from migrator.i18n import N_, _, ngettext
-from migrator.run.consent import require_consent
 from migrator.wording import listed
 
 if TYPE_CHECKING:
@@ -134,35 +133,19 @@ def purge(
     config: options.Config = None,
     lang: options.Lang = None,
 ) -> None:
-    from migrator.backup.reading import open_backup
-    from migrator.links.backup_links import backup_links
-    from migrator.links.metadata_store import MetadataStore
-    from migrator.workspace import STATE_FILE, open_workspace
-    from processors.chain import ChainOptions
+    from migrator.run.unfurl import purge_links
 
     settings = options.read_settings(context)
-    with open_backup(settings.backup) as opened:
-        if not (settings.out / STATE_FILE).exists():
-            say(_("No links are stored in {path}, so there is nothing to delete.").format(path=settings.out))
-            return
-        # With no blog and no extra hosts named, no link is passed over, so the most rows are kept.
-        found = backup_links(opened, (), ChainOptions(), all_links=True)
-    with open_workspace(settings.out) as workspace, open_terminal(yes=yes) as terminal:
-        store = MetadataStore(workspace.db)
-        stored = store.urls()
-        if unused := stored - found.posts.keys():
-            if found.damaged:
-                message = _(
-                    "These posts cannot be read, so links that only they hold count as unused: {numbers}"
-                )
-                warn(message.format(numbers=listed(found.damaged)))
-            question = ngettext("Delete {count} unused link?", "Delete {count} unused links?", len(unused))
-            require_consent(terminal, question.format(count=len(unused)))
-            store.delete(unused)
+    with open_terminal(yes=yes) as terminal:
+        counts = purge_links(settings, terminal)
+    if not counts:
+        say(_("No links are stored in {path}, so there is nothing to delete.").format(path=settings.out))
+        return
+    count, kept = counts
     done = ngettext(
-        "Deleted {count} stored link; kept {kept}.", "Deleted {count} stored links; kept {kept}.", len(unused)
+        "Deleted {count} stored link; kept {kept}.", "Deleted {count} stored links; kept {kept}.", count
     )
-    say(done.format(count=len(unused), kept=len(stored) - len(unused)))
+    say(done.format(count=count, kept=kept))
 
 
 class TextFormat(StrEnum):
@@ -195,8 +178,7 @@ def extract(
     lang: options.Lang = None,
 ) -> None:
     from migrator.extract import formats
-    from migrator.extract.extraction import ErrorCode, Failure
-    from migrator.extract.extractor import extract_article
+    from migrator.extract.extraction import ErrorCode, Failure, extract_article
     from migrator.web.client import WebClient
 
     settings = options.read_settings(context)

@@ -34,6 +34,7 @@ REMEDIES = {
     "drop_media_url": N_("Leave out --media-url."),
     "shrink_pictures": N_("--shrink-pictures makes them lighter."),
     "strip_location": N_("--strip-location removes the coordinates."),
+    "copy_remote_pictures": N_("--remote-pictures all copies them to your site."),
     "remove_line": N_("To leave one out, add it to remove_lines in tistory2wp.toml."),
     "formula_blocks": N_('To have them drawn, set formulas = "blocks" in tistory2wp.toml.'),
     "correct_setting": N_("Correct {setting} in your settings."),

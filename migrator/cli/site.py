@@ -168,6 +168,32 @@ def _end(result: Published | Undone | bool) -> NoReturn:
 
 
 @described(
+    N_(
+        "Give the site your blog's name, a menu and lists of excerpts.\n\nRun it after migrate. It lists "
+        "what it will change and asks first. Whatever you have named or designed yourself stays, and undo "
+        "takes back the rest."
+    ),
+    "finish --site example.com --user admin",
+)
+def finish(
+    context: Context,
+    site: options.Site = None,
+    user: options.User = None,
+    to: options.SiteRoute = None,
+    out: options.Out = None,
+    yes: options.Yes = False,
+    config: options.Config = None,
+    lang: options.Lang = None,
+    verbose: options.Verbose = False,
+) -> None:
+    from migrator.run.finish import finish
+
+    settings = options.read_settings(context)
+    with open_terminal(yes=yes, verbose=verbose) as terminal:
+        raise Exit(0 if finish(settings, terminal, ask=terminal.offer) else 1)
+
+
+@described(
     "Check that the site is ready for readers.\n\nLooks at the new site as a visitor and a search engine do, "
     "says what would cost readers and how to mend it, and lists the steps that only you can take. It needs "
     "no login, and changes nothing.",

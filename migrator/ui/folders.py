@@ -8,12 +8,14 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 
 import platformdirs
 
 from migrator.backup.layout import blog_named_in
 from migrator.i18n import _
+from migrator.run.contents import parts_of
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,13 @@ class OpenFolder:
     zips: list[Zip]
     subfolders: list[Path]
 
-    @property
+    @cached_property
     def likeliest(self) -> list[Path]:
         """The newest backup, with what seem to be its other parts."""
         if not self.zips or not (newest := self.zips[0]).blog:
             return []
-        same_blog = (each for each in self.zips if each.blog == newest.blog)
-        return [each.path for each in same_blog if newest.saved - each.saved < timedelta(days=1)]
+        of_that_day = (each for each in self.zips if newest.saved - each.saved < timedelta(days=1))
+        return parts_of([each.path for each in of_that_day if each.blog == newest.blog])
 
 
 def places() -> dict[str, Path]:

@@ -86,6 +86,8 @@ class Question:
 
     text: str | None
     """None asks for the login."""
+    is_offer: bool = False
+    """The work goes on whatever the answer."""
     key: str = field(default_factory=secrets.token_hex)
     replies: SimpleQueue[Login | bool] = field(default_factory=SimpleQueue)
 
@@ -149,6 +151,9 @@ class Job:
             if self.task.on_consent:
                 self.task.on_consent(self.settings)
         return agrees
+
+    def offer(self, question: Note | str) -> bool:
+        return self._ask(Question(note_text(question), is_offer=True)) is True
 
     def login(self, user: str | None) -> Login:
         reply = self._login or self._ask(Question(None))

@@ -1,1 +1,1 @@
-"""A module for each step, one for work under way, and one for the files that runs write."""
+"""The pages of the five steps, and those for work under way and the files that it writes."""

@@ -17,11 +17,9 @@ from migrator.errors import UserError
 from migrator.i18n import N_, _
 from migrator.run.consent import require_consent
 from migrator.ui import folders
+from migrator.ui.history import forget_runs, update_history
 from migrator.ui.job import Job, Task
-from migrator.ui.milestones import forget_runs
-from migrator.ui.state import AppState, app_state, contents_of
-from migrator.ui.steps import begin, go_to, show_step
-from migrator.ui.ticks import forget_ticks
+from migrator.ui.state import AppState, app_state, begin, contents_of, go_to, show_step
 
 page = Blueprint("backup", __name__, url_prefix="/backup")
 
@@ -85,7 +83,7 @@ def _read(state: AppState, paths: tuple[Path, ...], settings: Settings, job: Job
             require_consent(job, _("Change to another blog?"))
         state.save(**dict.fromkeys(_SETTINGS_OF_ONE_BLOG))
         forget_runs(settings)
-        forget_ticks(settings)
+        update_history(settings, ticks=set())
     state.save(backup=paths)
 
 

@@ -13,10 +13,9 @@ from migrator.errors import UserError
 from migrator.i18n import N_, _
 from migrator.model import Login
 from migrator.run.check import check, look_at_site
+from migrator.ui.history import update_history
 from migrator.ui.job import Job, Task
-from migrator.ui.milestones import update_milestones
-from migrator.ui.state import AppState, app_state
-from migrator.ui.steps import begin, go_to, show_step
+from migrator.ui.state import AppState, app_state, begin, go_to, show_step
 
 page = Blueprint("site", __name__, url_prefix="/site")
 
@@ -74,7 +73,7 @@ def _look(state: AppState, settings: Settings, job: Job) -> None:
     found = look_at_site(settings, job)
     state.site_check = found.as_json()
     if found.wordpress_url:
-        update_milestones(settings, wordpress_addresses={found.url: found.wordpress_url})
+        update_history(settings, wordpress_addresses={found.url: found.wordpress_url})
 
 
 def _check(state: AppState, settings: Settings, job: Job) -> None:

@@ -1,14 +1,16 @@
-"""The job under way: its progress, its questions, and stopping it or trying it again."""
+"""The job under way, with its progress and questions, and the files that it leaves in the output folder."""
 
-from flask import Blueprint, request
+import re
+
+from flask import Blueprint, abort, request, send_from_directory
+from typer import launch
 from werkzeug import Response
 
 from migrator.i18n import _
 from migrator.model import Login
+from migrator.ui.history import change_ticks, read_history, settings_key
 from migrator.ui.job import Job, JobStatus
-from migrator.ui.milestones import settings_key
-from migrator.ui.state import app_state
-from migrator.ui.steps import begin, go_to, show_step
+from migrator.ui.state import app_state, begin, go_to, show_step
 
 page = Blueprint("work", __name__, url_prefix="/work")
 
@@ -20,10 +22,9 @@ def show() -> str | Response:
     if job.status is not JobStatus.RUNNING:
         return go_to(job.task.page)
     question = job.question
-    template = "work.html" if not question else "consent.html" if question.text else "password.html"
     scene = question.key if question else job.key
     step = job.task.page.partition(".")[0]
-    return show_step(template, step=step, job=job, question=question, scene=scene, status=_status(job))
+    return show_step("work.html", step=step, job=job, question=question, scene=scene, status=_status(job))
 
 
 @page.get("/status")
@@ -37,7 +38,7 @@ def status() -> dict[str, object]:
 @page.post("/agree")
 def agree() -> Response:
     if job := app_state().running_job:
-        job.answer(request.form["scene"], True)
+        job.answer(request.form["scene"], "no" not in request.form)
     return go_to("work.show")
 
 
@@ -71,9 +72,58 @@ def retry() -> Response:
 
 def _status(job: Job) -> dict[str, object]:
     stage = job.stage
+    warning = next((str(it.content) for it in job.news[-1:] if it.is_warning), "")  # such as a long wait
     if job.is_stopped_by_user or not (stage and stage.total):
         label = _("Stopping, once the requests under way have ended") if job.is_stopped_by_user else None
-        return {"label": label or (stage.label if stage else _("One moment")), "total": 0}
+        return {"label": label or (stage.label if stage else _("One moment")), "total": 0, "warning": warning}
     count = _("{done} of {total}").format(done=stage.done, total=stage.total)
     details = " · ".join(filter(None, (count, stage.time_left)))
-    return {"label": stage.label, "done": stage.done, "total": stage.total, "details": details}
+    return {
+        "label": stage.label,
+        "done": stage.done,
+        "total": stage.total,
+        "details": details,
+        "warning": warning,
+    }
+
+
+results = Blueprint("results", __name__, url_prefix="/results")
+
+_NOT_FRAMED = "frame-ancestors 'none'"
+_NO_SCRIPTS = "script-src 'none'; form-action 'none'; frame-ancestors 'self'"
+_INERT = "sandbox; default-src 'none'; media-src 'self'"
+_PAGES = {  # each also carries a policy of its own, for when it is opened from disk
+    r"report\.html": _NOT_FRAMED,
+    r"preview/(\d+\.html|\w+\.css)": _NO_SCRIPTS,
+}
+_DOWNLOADS = r"preview/files/[\w.-]+|wxr/[\w.-]+\.xml|redirects/[\w.-]+\.zip|go-live\.html"
+
+
+@results.get("/<path:name>")
+def written_file(name: str) -> Response:
+    """An attachment may be a page or an SVG, so files are shown in a preview or saved, but never run."""
+    folder, inner = app_state().settings().out.resolve(), name.removeprefix("selected/")
+    policy = next((policy for pattern, policy in _PAGES.items() if re.fullmatch(pattern, inner)), None)
+    if not (policy or re.fullmatch(_DOWNLOADS, inner)):
+        abort(404)
+    response = send_from_directory(folder, name, as_attachment=not policy)
+    response.headers["Content-Security-Policy"] = policy or _INERT
+    return response
+
+
+@results.route("/selected/ticks", methods=["GET", "POST"])
+@results.route("/ticks", methods=["GET", "POST"])
+def ticks() -> list[int]:
+    """Lies beside each report, whose script knows no other address."""
+    settings = app_state().settings()
+    if request.method == "POST":
+        change_ticks(settings, request.form.getlist("post", type=int), on=request.form["on"] == "true")
+    return sorted(read_history(settings).ticks)
+
+
+@results.post("/open")
+def open_folder() -> tuple[str, int]:
+    """In the system's file manager. The empty answer leaves the page as it is."""
+    out = app_state().settings().out.resolve()
+    launch(str(out / "selected" if request.form.get("part") == "selected" else out))
+    return "", 204

@@ -21,6 +21,8 @@ async function followJob(job) {
     const percent = status.total ? Math.floor((100 * status.done) / status.total) : null;
     $("stage").textContent = status.label;
     $("details").textContent = status.details ?? "";
+    if ($("warning").textContent !== status.warning) $("warning").textContent = status.warning;
+    $("warning").hidden = !status.warning;
     if (percent === null) $("bar").removeAttribute("value");
     else Object.assign($("bar"), { max: status.total, value: status.done });
     document.title = percent === null ? title : `${percent}% · ${title}`;
@@ -46,7 +48,7 @@ function filterPosts() {
   const words = fold($("filter").value).split(/\s+/);
   for (const row of $("posts").children) {
     const text = fold(row.textContent);
-    row.hidden = !words.every((word) => text.includes(word));
+    row.hidden = !words.every((word) => (/^#\d+$/.test(word) ? word === `#${row.querySelector("input").value}` : text.includes(word)));
   }
 }
 
