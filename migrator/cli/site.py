@@ -1,6 +1,6 @@
 """The commands that look at the new site, or change what a migration put there."""
 
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 from typer import Context, Exit, Option
 
@@ -11,7 +11,7 @@ from migrator.cli.terminal import open_terminal, say, say_json
 from migrator.config.selection import Selection
 from migrator.errors import UserError
 from migrator.i18n import N_, _, note_text
-from migrator.run.summary import Published, Undone, verification_summary
+from migrator.run.summary import publish_summary, undo_summary, verify_summary
 
 
 @described(
@@ -87,7 +87,7 @@ def verify(
     if as_json:
         say_json(verification.as_json())
     else:
-        show_summary(verification_summary(verification))
+        show_summary(verify_summary(verification))
     raise Exit(0 if verification.is_clean else 1)
 
 
@@ -130,7 +130,9 @@ def publish(
     if bool(wanted) == every:
         raise UserError(_("Say which posts to publish: either --post N or --all."))
     with open_terminal(yes=yes, verbose=verbose) as terminal:
-        _end(publish(settings, wanted, left_out, terminal))
+        published = publish(settings, wanted, left_out, terminal)
+    show_summary(publish_summary(published))
+    raise Exit(0 if published else 1)
 
 
 @described(
@@ -157,14 +159,9 @@ def undo(
 
     settings = options.read_settings(context)
     with open_terminal(yes=yes, verbose=verbose) as terminal:
-        _end(undo(settings, terminal, Selection.parse(post)))
-
-
-def _end(result: Published | Undone | bool) -> NoReturn:
-    if isinstance(result, bool):
-        raise Exit(0 if result else 1)
-    show_summary(result.summary())
-    raise Exit(1 if result.refused else 0)
+        undone = undo(settings, terminal, Selection.parse(post))
+    show_summary(undo_summary(undone))
+    raise Exit(0 if undone else 1)
 
 
 @described(

@@ -1,7 +1,6 @@
 """What `publish`, `undo` and `verify` came to. A migration's summary is part of its report."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from migrator.i18n import _, remedy
 from migrator.report.summary import Summary
@@ -13,46 +12,32 @@ if TYPE_CHECKING:
 _NUMBERS_SHOWN = 20
 
 
-@dataclass(frozen=True)
-class Published:
-    count: int = 0
-    refused: int = 0
-
-    def summary(self) -> Summary:
-        done = [_("Posts published: {count}.").format(count=self.count)]
-        if self.refused:
-            return Summary(done, [_refusals(self.refused)], remedy("run_later"))
-        return Summary(done, next_step=remedy("finish") if self.count else "")
+def publish_summary(published: Any) -> Summary:
+    if isinstance(published, bool):
+        return Summary([])
+    done = [_("Posts published: {count}.").format(count=published.count)]
+    if published.refused:
+        return Summary(done, [_refusals(published.refused)], remedy("run_later"))
+    return Summary(done, next_step=remedy("finish") if published.count else "")
 
 
-@dataclass(frozen=True)
-class Undone:
-    """The counts are of what was removed, and the lists hold Tistory's numbers."""
-
-    posts: int = 0
-    files: int = 0
-    terms: int = 0
-    refused: int = 0
-    edited: list[int] = field(default_factory=list)
-    """They stay, because they were edited on WordPress."""
-    still_public: list[int] = field(default_factory=list)
-    linking: list[int] = field(default_factory=list)
-    """They stay, and link to a post that was removed."""
-
-    def summary(self) -> Summary:
-        done = _("Removed: posts {posts}, files {files}, categories and tags {terms}.").format(**vars(self))
-        staying = {
-            _("Edited on WordPress, so these stay: {numbers}"): self.edited,
-            _("These posts are still public: {numbers}"): self.still_public,
-            _("These posts link to a post that is gone: {numbers}"): self.linking,
-        }
-        missing = [text.format(numbers=listed(it, _NUMBERS_SHOWN)) for text, it in staying.items() if it]
-        if self.refused:
-            return Summary([done], [_refusals(self.refused), *missing], remedy("run_later"))
-        return Summary([done], missing, _("Edit or trash those posts in WordPress.") if missing else "")
+def undo_summary(undone: Any) -> Summary:
+    if isinstance(undone, bool):
+        return Summary([])
+    done = _("Removed: posts {posts}, files {files}, categories and tags {terms}.").format(**vars(undone))
+    staying = {
+        _("Edited on WordPress, so these stay: {numbers}"): undone.edited,
+        _("New readers have commented, so these stay: {numbers}"): undone.commented,
+        _("These posts are still public: {numbers}"): undone.still_public,
+        _("These posts link to a post that is gone: {numbers}"): undone.linking,
+    }
+    missing = [text.format(numbers=listed(posts, _NUMBERS_SHOWN)) for text, posts in staying.items() if posts]
+    if undone.refused:
+        return Summary([done], [_refusals(undone.refused), *missing], remedy("run_later"))
+    return Summary([done], missing, _("Edit or trash those posts in WordPress.") if missing else "")
 
 
-def verification_summary(verification: "Verification") -> Summary:
+def verify_summary(verification: "Verification") -> Summary:
     arrived = _("{posts_arrived} of {posts} posts and {pictures_arrived} of {pictures} pictures arrived")
     totals, missing = verification.totals(), []
     if count := totals["posts"] - totals["posts_arrived"]:

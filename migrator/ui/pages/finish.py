@@ -18,7 +18,7 @@ from migrator.run.finish import JOURNAL_FILE, finish
 from migrator.run.go_live import go_live
 from migrator.run.migrate import Request, migrate
 from migrator.run.publish import publish, publishable_drafts
-from migrator.run.summary import verification_summary
+from migrator.run.summary import publish_summary, undo_summary, verify_summary
 from migrator.run.undo import undo
 from migrator.run.verify import verify
 from migrator.ui.history import change_ticks, forget_runs, read_history
@@ -116,7 +116,7 @@ def _show_result(endpoint: str, template: str, **values: Any) -> str | Response:
 
 
 def _verify(settings: Settings, job: Job) -> Summary:
-    return verification_summary(verify(settings, job))
+    return verify_summary(verify(settings, job))
 
 
 def _finish(state: AppState, settings: Settings, job: Job) -> Summary:
@@ -132,15 +132,15 @@ def _go_live(state: AppState, settings: Settings, job: Job) -> None:
 
 
 def _publish(ticked: list[int], settings: Settings, job: Job) -> Summary:
-    is_complete = publish(settings, Selection.parse(map(str, ticked)), Selection(), job)
-    if is_complete:  # a post that she turns back into a draft must not come ticked
+    published = publish(settings, Selection.parse(map(str, ticked)), Selection(), job)
+    if published:  # a post that she turns back into a draft must not come ticked
         change_ticks(settings, ticked, on=False)
-    return Summary([], [] if is_complete else [_("Some things need a look")])
+    return publish_summary(published)
 
 
 def _undo(state: AppState, selection: Selection, settings: Settings, job: Job) -> Summary:
     state.readiness = None
-    return Summary([], [] if undo(settings, job, selection) else [_("Some things need a look")])
+    return undo_summary(undo(settings, job, selection))
 
 
 def _rerun(one_post: Request, is_vouched_for: bool, settings: Settings, job: Job) -> RunReport:

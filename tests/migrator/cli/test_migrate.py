@@ -72,7 +72,10 @@ def test_explain_shows_each_change_then_notes_and_markup(cli):
     said = cli("explain", backup, "--post", 1, "--offline").stdout
     changes, _, rest = said.partition("== Notes")
     assert any(line.startswith("-") and "<script>" in line for line in changes.splitlines())
-    assert "Script" in rest and "<!-- wp:paragraph -->\n<p><strong>글</strong></p>" in rest
+    assert (
+        "Script" in rest
+        and '<!-- wp:paragraph -->\n<p><strong style="font-weight:bold">글</strong></p>' in rest
+    )
 
 
 @pytest.mark.parametrize("options", [(), ("--dry-run",)], ids=["import files", "dry run"])
