@@ -30,7 +30,9 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if _SLOW_FIXTURES.intersection(item.fixturenames) or _makes_a_slow_call(item.function):
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        fixtures = set(item.fixturenames).difference(parameters)
+        if _SLOW_FIXTURES & fixtures or _makes_a_slow_call(item.function):
             item.add_marker(pytest.mark.slow)
 
 

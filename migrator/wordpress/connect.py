@@ -1,6 +1,6 @@
 """Opens the site for a run, and says why if it gives out on the way."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -10,10 +10,11 @@ from urllib.parse import urlsplit
 from migrator.config.settings import Route, Settings
 from migrator.config.typed_addresses import is_loopback
 from migrator.errors import RunStoppedError
-from migrator.i18n import _, note_text
+from migrator.i18n import Message
 from migrator.model import Login
 from migrator.web.pace import Pacer
 from migrator.wordpress import diagnosis
+from migrator.wordpress.akismet import Akismet
 from migrator.wordpress.api import SiteApi
 from migrator.wordpress.connection import Connection
 from migrator.wordpress.discovery import Discovery, discover
@@ -32,9 +33,10 @@ from migrator.wordpress.rest_client import RestClient
 from migrator.wordpress.retry import FEW_RETRIES, retrying
 from migrator.wordpress.site import Site
 from migrator.wordpress.xmlrpc_api import XmlRpcApi, XmlRpcClient
+from processors.notes import Note
 
 
-class Routes:
+class _Routes:
     def __init__(self, connection: Connection, discovery: Discovery) -> None:
         self._connection = connection
         self._discovery = discovery
@@ -48,16 +50,17 @@ class Routes:
             raise SiteNotReadyError([first])
         if route is first.route:
             other = Route.XMLRPC if route is Route.REST else Route.REST
-            advice = (
-                "" if first.note.kind is WRONG_PASSWORD else _("Or try --to {other}.").format(other=other)
-            )
-            raise SiteNotReadyError([first], advice)
+            advice = Message("{remedy.try_other_route}", other=other)
+            raise SiteNotReadyError([first], "" if first.note.kind is WRONG_PASSWORD else advice)
         second = self._xmlrpc_obstacle or self._by_xmlrpc(retries=0)
         if isinstance(second, Site):
             return replace(second, why_not_rest=first)
         if second.note == first.note:
             raise SiteNotReadyError([Finding(first.note)])
-        raise SiteNotReadyError([first, second], _("--to wxr works without either."))
+        raise SiteNotReadyError([first, second], Message("{remedy.use_import_files}"))
+
+    def xmlrpc_if_open(self) -> SiteApi | None:
+        return None if self._xmlrpc_obstacle else self._xmlrpc
 
     def _by_rest(self) -> Site | Finding:
         connection, discovery = self._connection, self._discovery
@@ -106,20 +109,33 @@ def require_safe_address(url: str, settings: Settings) -> None:
 
 
 @contextmanager
-def connect(url: str, login: Login, settings: Settings, stopping: Event) -> Iterator[Site]:
-    with closing(_connection(url, login, settings, stopping)) as connection:
-        site = Routes(connection, _discover(connection)).log_in(settings.to)
+def connect(
+    url: str,
+    login: Login,
+    settings: Settings,
+    stopping: Event,
+    tell: Callable[[Note], None] = lambda news: None,
+) -> Iterator[Site]:
+    """`tell` may be called from any thread: when the site is slow to answer, or Akismet is paused."""
+    pacer = Pacer(settings.rate_limit_per_worker)
+    with closing(Connection(url, login, settings.workers, pacer, stopping, tell)) as connection:
+        routes = _Routes(connection, _discover(connection))
+        site = routes.log_in(settings.to)
         _require_fit(site)
-        try:
-            yield site
-        except SiteError as error:
-            raise site_gave_out(error) from None
+        with closing(Akismet(site, routes.xmlrpc_if_open, tell)) as akismet:
+            akismet.resume_after_earlier_run()
+            try:
+                yield replace(site, api_for_comments=akismet.api_for_comments)
+            except SiteError as error:
+                raise site_gave_out(error) from None
 
 
 def find_wordpress(url: str, settings: Settings, stopping: Event) -> str:
     """The address of WordPress's own folder, found with no login."""
     require_safe_address(url, settings)
-    with closing(_connection(url, Login("", ""), settings, stopping)) as connection:
+    with closing(
+        Connection(url, Login("", ""), 1, Pacer(settings.rate_limit_per_worker), stopping)
+    ) as connection:
         discovery = _discover(connection)
     if isinstance(discovery.rest, SiteError):
         raise SiteNotReadyError([diagnosis.of_missing_rest(discovery, discovery.rest)])
@@ -128,23 +144,20 @@ def find_wordpress(url: str, settings: Settings, stopping: Event) -> str:
 
 def site_gave_out(error: SiteError) -> RunStoppedError:
     if isinstance(error, HostClosedError):
-        message = _("{cause} Then run the same command again; it goes on from here.")
-        return RunStoppedError(message.format(cause=note_text(diagnosis.of_closed_host(error))))
-    if is_firewall(error):
-        message = _(
+        message = Message("{cause} {remedy.then_run_again}", cause=diagnosis.of_closed_host(error))
+    elif is_firewall(error):
+        message = Message(
             "A firewall has begun to refuse the requests ({reason}). Ask the host to switch ModSecurity "
-            "off, or pause your security plugin, then run the same command again; it goes on from here."
+            "off, or pause your security plugin. {remedy.then_run_again}",
+            reason=str(error),
         )
     else:
-        message = _(
+        message = Message(
             "The site stopped taking requests ({reason}). It may be down, full or over its traffic quota. "
-            "When it is back, run the same command again; it goes on from here."
+            "Wait until it is back. {remedy.then_run_again}",
+            reason=str(error),
         )
-    return RunStoppedError(message.format(reason=error))
-
-
-def _connection(url: str, login: Login, settings: Settings, stopping: Event) -> Connection:
-    return Connection(url, login, settings.workers, Pacer(settings.rate_limit_per_worker), stopping)
+    return RunStoppedError(message)
 
 
 def _discover(connection: Connection) -> Discovery:

@@ -13,15 +13,16 @@ from migrator.wordpress.discovery import Discovery, Permalinks
 from migrator.wordpress.errors import (
     CertificateError,
     ChallengeError,
+    CloudflareChallengeError,
     HostClosedError,
     RedirectedError,
     RejectedError,
+    SilentError,
     SiteError,
 )
 from migrator.wordpress.findings import API_NAMES, Finding
 from processors.notes import Note
 
-_APPLICATION_PASSWORD = re.compile(r"[A-Za-z0-9]{24}")
 _WRONG_LOGIN = ("incorrect_password", "invalid_username", "invalid_email")
 _XMLRPC_WRONG_LOGIN = "403"
 
@@ -50,6 +51,10 @@ def of_missing_rest(discovery: Discovery, error: SiteError) -> Finding:
 
 
 def of_closed_host(error: HostClosedError) -> Note:
+    if isinstance(error, SilentError):
+        return found.SILENT()
+    if isinstance(error, CloudflareChallengeError):
+        return found.CLOUDFLARE_CHALLENGE()
     return found.CHALLENGE() if isinstance(error, ChallengeError) else found.OVER_TRAFFIC(reason=str(error))
 
 
@@ -72,6 +77,10 @@ def _site_at(location: str) -> str | None:
     return None
 
 
+def is_application_password(password: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z0-9]{24}", password.replace(" ", "")))
+
+
 def of_rest_login(
     error: RejectedError, discovery: Discovery, password: str, ask_xmlrpc: Callable[[], Finding | None]
 ) -> Note:
@@ -81,7 +90,7 @@ def of_rest_login(
     if is_unoffered or error.code.startswith("application_passwords_disabled"):
         has_wordfence = index and any(name.startswith("wordfence/") for name in index.namespaces)
         return found.WORDFENCE() if has_wordfence else found.NO_APPLICATION_PASSWORDS()
-    if not _APPLICATION_PASSWORD.fullmatch(password.replace(" ", "")):
+    if not is_application_password(password):
         return found.LOGIN_PASSWORD()
     switched_off = found.SWITCHED_OFF(api=API_NAMES[Route.REST], reason=str(error))
     if error.code in _WRONG_LOGIN:

@@ -10,11 +10,12 @@ from lxml import etree
 
 from migrator.wordpress.connection import Connection
 from migrator.wordpress.errors import HostClosedError, RejectedError, SiteError
-from migrator.wordpress.rest_client import RestClient
-from migrator.wordpress.rest_records import Index
+from migrator.wordpress.rest_client import Index, RestClient
 from migrator.wordpress.retry import FEW_RETRIES, retrying
 
 _REST, _XMLRPC = "https://api.w.org/", "EditURI"
+# Firewalls make allowances for the block editor at the first two.
+_USUAL_ROOTS = ("/wp-json", "/index.php?rest_route=", "/?rest_route=")
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,6 @@ def _absolute(address: str, base: str) -> str:
         return urljoin(base, address) if address else ""
     except ValueError:
         return ""
-
-
-# Firewalls make allowances for the block editor at the first two.
-_USUAL_ROOTS = ("/wp-json", "/index.php?rest_route=", "/?rest_route=")
 
 
 class Permalinks(StrEnum):

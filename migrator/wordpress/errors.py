@@ -58,11 +58,19 @@ class RedirectedError(BlockedError):
 
 
 class HostClosedError(SiteError):
-    """The host answers every request with a page of its own, whatever the request holds."""
+    """The host treats every request alike, whatever it holds, so none is worth repeating."""
 
 
 class ChallengeError(HostClosedError):
     """Cafe24 wants proof that we are a browser. We are not one, and never answer."""
+
+
+class CloudflareChallengeError(ChallengeError):
+    pass
+
+
+class SilentError(HostClosedError):
+    """No request has been answered for so long that no more are sent."""
 
 
 class OverTrafficError(HostClosedError):
@@ -76,7 +84,7 @@ REFUSALS = (RejectedError, BlockedError)
 T = TypeVar("T")
 
 
-def shaped(value: object, shape: type[T]) -> T:
+def convert_reply(value: object, shape: type[T]) -> T:
     """Not strict, since PHP writes a number as text wherever it came from the database."""
     try:
         return msgspec.convert(value, shape, strict=False)
@@ -92,3 +100,6 @@ def require_confirmation(is_confirmed: bool) -> None:
 
 def _not_understood() -> TransientError:
     return TransientError(_("a reply that is not WordPress's"), 200)
+
+
+shaped = convert_reply

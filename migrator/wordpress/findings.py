@@ -17,16 +17,18 @@ BAD_CERTIFICATE = NoteKind(
 )
 INSECURE = NoteKind(
     "InsecureAddress",
-    "Over http anyone on the way can read your password. Use https://{host}, or, if the site has no "
-    "https, set allow_http = true in tistory2wp.toml.",
+    "Over http anyone on the way can read your password. Use https://{host}. {remedy.allow_http}",
 )
-REDIRECTED = NoteKind("SiteRedirects", "{url} redirects to {new}; if that is your site, use --site {new}")
+REDIRECTED = NoteKind("SiteRedirects", "{url} redirects to {new}. {remedy.use_site}")
 NO_WORDPRESS = NoteKind(
     "NoWordPress",
     "No WordPress answers {api} at {url} ({reason}). Check the address, with its folder if it has "
     "one; if it is right, {api} is switched off or hidden behind a firewall page.",
 )
 OVERLOADED = NoteKind("SiteOverloaded", "{url} is down or overloaded ({reason}); try again later.")
+SILENT = NoteKind(
+    "SiteOverloaded", "The site does not answer. It may be down or overloaded; try again later."
+)
 OVER_TRAFFIC = NoteKind(
     "OverTraffic",
     "The site has used up its traffic quota ({reason}). Wait until it is renewed, which Cafe24 does daily, "
@@ -35,27 +37,33 @@ OVER_TRAFFIC = NoteKind(
 CHALLENGE = NoteKind(
     "HostChallenge",
     "Cafe24's bot blocking answers in WordPress's place, with a page that only a browser may pass. Switch "
-    "its spam SHIELD off in Cafe24's hosting settings until the move is done, or use --to wxr.",
+    "its spam SHIELD off in Cafe24's hosting settings until the move is done. {remedy.use_import_files}",
+)
+CLOUDFLARE_CHALLENGE = NoteKind(
+    "HostChallenge",
+    "Cloudflare answers in WordPress's place, with a page that only a browser may pass. Switch Bot Fight "
+    "Mode and Under Attack Mode off in its Security settings until the move is done. "
+    "{remedy.use_import_files}",
 )
 WORDPRESS_COM = NoteKind(
     "WordPressCom",
-    "This site is on WordPress.com, which takes posts only as import files. Use --to wxr, with --media-url "
-    "for the pictures.",
+    "This site is on WordPress.com, which takes posts only as import files. "
+    "{remedy.use_import_files_with_media}",
 )
 FIREWALL = NoteKind(
     "Firewall",
     "A firewall or the host answers {api} in WordPress's place ({reason}). Ask the host to switch "
-    "ModSecurity off until the move is done, or pause your security plugin; or use --to wxr.",
+    "ModSecurity off until the move is done, or pause your security plugin. {remedy.use_import_files}",
 )
 FIREWALL_ON_POSTS = NoteKind(
     "Firewall",
     "A firewall refuses posts with blocks ({reason}). Ask the host to switch ModSecurity off until the move "
-    "is done, or pause your security plugin; or use --to wxr.",
+    "is done, or pause your security plugin. {remedy.use_import_files}",
 )
 FIREWALL_ON_PICTURES = NoteKind(
     "Firewall",
     "A firewall refuses pictures ({reason}). Ask the host to switch ModSecurity off until the move is done, "
-    "or pause your security plugin; or use --to wxr.",
+    "or pause your security plugin. {remedy.use_import_files}",
 )
 SWITCHED_OFF = NoteKind(
     "RouteSwitchedOff", "{api} is switched off on this site ({reason}); allow it in your security plugin."
@@ -132,12 +140,12 @@ class Finding:
 
 
 class SiteNotReadyError(UserError):
-    def __init__(self, findings: Sequence[Finding], advice: str = "") -> None:
+    def __init__(self, findings: Sequence[Finding], advice: Note | str = "") -> None:
         lines = [note_text(finding.note) for finding in findings]
         if len(findings) > 1:
             lines = [
                 f"{API_NAMES[it.route]}: {line}" if it.route else line
                 for it, line in zip(findings, lines, strict=True)
             ]
-        super().__init__("\n".join([*lines, advice]).strip())
+        super().__init__("\n".join([*lines, note_text(advice)]).strip())
         self.findings = findings

@@ -59,7 +59,7 @@ def _try(site: Site, send: Callable[[], None], when_stopped: NoteKind) -> None:
 
 
 OTHER_ADDRESS = NoteKind(
-    "OtherAddress", "WordPress calls itself {home}, while links will use {url}; check that --site is right."
+    "OtherAddress", "WordPress calls itself {home}, while links will use {url}. {remedy.check_site}"
 )
 OTHER_TIME_ZONE = NoteKind(
     "OtherTimeZone",

@@ -59,6 +59,8 @@ class Site:
     """Also where the route is XML-RPC, whose password REST may refuse."""
     xmlrpc: XmlRpcClient | None = None
     """Where it is the route."""
+    api_for_comments: Callable[[], SiteApi] | None = None
+    """Where comments cannot simply take the same route."""
 
     @property
     def url(self) -> str:
@@ -248,24 +250,27 @@ class Site:
         self, post_id: int, fields: CommentFields, parent_id: int, found: SiteComment | None
     ) -> int:
         """`found` is what the site already holds of it, which may be only XML-RPC's placeholder."""
+        if found and found.is_complete:
+            return found.id
+        api = self.api_for_comments() if self.api_for_comments else self.api
 
         def create(spelled: CommentFields) -> SiteComment:
-            return self.api.create_comment(post_id, spelled, parent_id)
+            return api.create_comment(post_id, spelled, parent_id)
 
         def find() -> SiteComment | None:
             return self.comments(post_id).get(fields.email)
 
         comment = found or saving(self.connection, create, comment_spellings(fields), find)
         if not comment.is_complete:
-            self._complete_comment(comment, fields)
+            self._complete_comment(api, comment, fields)
         return comment.id
 
-    def _complete_comment(self, placeholder: SiteComment, fields: CommentFields) -> None:
+    def _complete_comment(self, api: SiteApi, placeholder: SiteComment, fields: CommentFields) -> None:
         """A placeholder whose text is refused does not stay."""
         completed = replace(placeholder, is_complete=True)
 
         def complete(spelled: CommentFields) -> SiteComment:
-            self.api.complete_comment(placeholder.id, spelled)
+            api.complete_comment(placeholder.id, spelled)
             return completed
 
         def find() -> SiteComment | None:  # XML-RPC calls an edit that changes nothing a failure

@@ -1,14 +1,23 @@
 """What can go wrong on the line, beneath either API."""
 
+import socket
+import ssl
 import threading
 import time
 from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import requests
 
+from migrator.config.settings import Settings
+from migrator.i18n import note_text
+from migrator.model import Login
 from migrator.wordpress import connection as adapter
-from migrator.wordpress.errors import RedirectedError
+from migrator.wordpress import retry
+from migrator.wordpress.connect import connect
+from migrator.wordpress.errors import RedirectedError, SilentError, SiteError, TransientError
+from migrator.wordpress.findings import SiteNotReadyError
 from migrator.wordpress.retry import retrying
 from tests.support.connections import connection_to
 
@@ -77,3 +86,79 @@ def test_a_redirect_to_an_unreadable_address_is_an_error_of_the_site(location):
     with connected_to(answer) as connection:
         error = connection.not_from_wordpress(connection.send("POST", connection.url))
     assert isinstance(error, RedirectedError)
+
+
+@pytest.fixture
+def hurried(monkeypatch):
+    """A hundred times as fast."""
+    for name in ("REPLY_SECONDS", "RECHECK_SECONDS", "GIVE_UP_SECONDS", "NEWS_SECONDS"):
+        monkeypatch.setattr(adapter, name, getattr(adapter, name) / 100)
+    monkeypatch.setattr(retry, "PAUSES", (0,) * 6)
+
+
+def test_a_site_that_never_answers_is_named_and_given_up(hurried):
+    news = []
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        url = f"http://127.0.0.1:{listening.getsockname()[1]}"
+        with (
+            pytest.raises(SiteNotReadyError, match="does not answer"),
+            connect(url, Login("me", "secret"), Settings(), threading.Event(), news.append),
+        ):
+            pass
+    assert list(map(note_text, news)) == [f"Waiting for {url} to answer…"]
+
+
+def test_one_lost_request_is_survived_but_lasting_silence_ends_all_requests(hurried):
+    asked, ended = [], threading.Event()
+
+    def answer(handler):
+        asked.append(handler.path)
+        if handler.path == "/silent":
+            ended.wait()
+        return "ok"
+
+    with connected_to(answer) as connection:
+
+        def ask(path):
+            return connection.send("POST", connection.url + path).text
+
+        try:
+            with pytest.raises(TransientError):
+                ask("/silent")
+            assert ask("/") == "ok"
+            for path in ("/silent", "/"):
+                with pytest.raises(SilentError):
+                    retrying(connection, lambda path=path: ask(path))
+        finally:
+            ended.set()
+    assert asked.count("/") == 1 and asked.count("/silent") <= 3
+
+
+def failing_with(kind, cause):
+    error = kind("HTTPSConnectionPool(host='new.example', port=443): Max retries exceeded")
+    error.__cause__ = cause
+    return error
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause", "words"),
+    [
+        (requests.ConnectionError, socket.gaierror(-2, "Name or service not known"), "no such address is known"),
+        (requests.ConnectionError, ConnectionResetError(104, "reset by peer"), "the connection broke off"),
+        (requests.exceptions.SSLError, ssl.SSLError(1, "[SSL: WRONG_VERSION_NUMBER]"), "https does not work there"),
+        (requests.exceptions.SSLError, ssl.SSLCertVerificationError(1, "_ssl.c:1"), "this computer does not trust it"),
+    ],
+)  # fmt: skip
+def test_the_systems_errors_are_put_into_plain_words(requests_mock, kind, cause, words):
+    requests_mock.get("https://new.example/", exc=failing_with(kind, cause))
+    with pytest.raises(SiteError) as raised:
+        connection_to("https://new.example").send("GET", "https://new.example/")
+    assert str(raised.value) == words
+
+
+def test_a_closed_port_is_put_into_plain_words():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(TransientError, match=r"^it takes no connection$"):
+            connection_to(url).send("GET", url)

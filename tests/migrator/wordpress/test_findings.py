@@ -10,6 +10,7 @@ from tests.support.proxy import Answer, StripHeader
 
 WRONG = "abcd efgh ijkl mnop qrst uvwx"
 CHALLENGE = Answer(200, '<html><body><script src="/cupid.js"></script></body></html>')
+CLOUDFLARE = Answer(403, "<title>Just a moment...</title>", {"cf-mitigated": "challenge"})
 TRAFFIC_PAGE = Answer(302, "", {"Location": "http://127.0.0.1:1/overTraffic/503.html?new.example"})
 WORDPRESS_COM = {
     "Link": '<https://public-api.wordpress.com/wp-json/?rest_route=/sites/1>; rel="https://api.w.org/"'
@@ -65,6 +66,7 @@ def test_the_permalinks_and_another_time_zone_are_told(live, route):
     ("page", "kind", "route", "calls"),
     [
         (CHALLENGE, "HostChallenge", "wxr", 0),
+        (CLOUDFLARE, "HostChallenge", "wxr", 0),
         (TRAFFIC_PAGE, "OverTraffic", None, 0),
         (Answer(404, "", WORDPRESS_COM), "WordPressCom", "wxr", 0),
         (Answer(301, "", {"Location": "https://www.new.example/"}), "SiteRedirects", None, 0),
@@ -78,7 +80,7 @@ def test_a_page_of_the_hosts_is_named(live, page, kind, route, calls):
     assert (set(kinds(result)), result["route"], xmlrpc_calls(live)) == ({kind}, route, calls)
 
 
-@pytest.mark.parametrize(("page", "words"), [(CHALLENGE, "bot blocking"), (TRAFFIC_PAGE, "traffic quota"), (Answer(406), "A firewall")])  # fmt: skip
+@pytest.mark.parametrize(("page", "words"), [(CHALLENGE, "bot blocking"), (CLOUDFLARE, "Bot Fight Mode"), (TRAFFIC_PAGE, "traffic quota"), (Answer(406), "A firewall")])  # fmt: skip
 def test_a_host_that_closes_during_a_run_is_named(live, page, words):
     live.proxy.rule = lambda request: page if live.writes else None
     stopped = live.migrate("rest", code=1).stderr
@@ -130,3 +132,17 @@ def test_nothing_is_sent_to_a_host_that_would_refuse_it(live, route, disliked, w
     live.proxy.rule = firewall
     refusal = live.run("migrate", live.backup, "--to", route, "--offline", code=2).stderr
     assert f"A firewall refuses {words}" in refusal and "--to wxr" in refusal and not live.writes
+
+
+@both_routes
+def test_a_host_that_adds_a_slash_to_every_address(live, route):
+    def add_slash(request):
+        path, mark, query = request.path.partition("?")
+        if not path.endswith(("/", ".png")):
+            redirected.append(path)
+            return Answer(301, "", {"Location": f"https://elsewhere.example{path}/{mark}{query}"})
+        return None
+
+    redirected, live.proxy.rule = [], add_slash
+    live.migrate(route)
+    assert live.counts() == {"posts": 3, "media": 2, "terms": 6, "comments": 0} and len(redirected) == 1

@@ -1,6 +1,6 @@
 <?php
 // Pretty permalinks for PHP's built-in server.
-$path = __DIR__ . rawurldecode(strtok($_SERVER['REQUEST_URI'], '?'));
+$path = __DIR__ . rtrim(rawurldecode(strtok($_SERVER['REQUEST_URI'], '?')), '/');
 if (is_file(is_dir($path) ? "$path/index.php" : $path)) {
     return false;
 }
