@@ -21,12 +21,15 @@ from processors.blocks.markup import shows_nothing
 from processors.blocks.writer import write_blocks
 from processors.chain import ChainOptions, build_chain
 from processors.document import MAX_DEPTH, Document, parse
-from processors.dom.parsing import TooDeepError
+from processors.dom.parsing import MAX_TAGS, TooDeepError, TooManyTagsError
 from processors.notes import Note, NoteKind
 from processors.ports import AddressMap, FetchGist, FetchMetadata, FileAddress
 
 TOO_DEEP = NoteKind(
     "PostTooDeep", "The post's HTML is nested over {limit} levels deep; simplify it or move it by hand."
+)
+TOO_MANY_TAGS = NoteKind(
+    "PostTooLarge", "The post has over {limit} HTML tags; split it on Tistory or move it by hand."
 )
 OUT_OF_MEMORY = NoteKind(
     "OutOfMemory", "This computer ran out of memory on this post; close other programs and run it again."
@@ -124,6 +127,8 @@ class Converter:
             return self._convert(planned, watch or (lambda _name, _document: None))
         except (OSError, sqlite3.Error, UserError, PostError):
             raise
+        except TooManyTagsError:
+            note = TOO_MANY_TAGS(limit=f"{MAX_TAGS:,}")
         except (TooDeepError, RecursionError):
             note = TOO_DEEP(limit=MAX_DEPTH)
         except Exception as error:

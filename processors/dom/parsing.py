@@ -6,25 +6,20 @@ parser, reads the markup, and its tree is copied. Comments are dropped, and so i
 
 import re
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from functools import lru_cache
 
 from lxml import etree
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from processors.characters import xml_safe
 from processors.dom.query import Element
-from processors.dom.tree import append_text
 
 MAX_DEPTH = 2000
+MAX_TAGS = 400_000
+"""Memory follows their number, at up to a kilobyte each, far more than the length of the markup."""
 
-_BODY = "<!DOCTYPE html><body>"
-_VOID_TAG = re.compile(rb"<((?:br|img|hr|col|input|meta|link|source|embed|param|wbr)(?: [^>]*)?)>")
-# What would be well-formed XML and yet mean something else there.
-_UNLIKE_XML = re.compile(
-    rb"<(?:script|style|xmp|iframe|noembed|noframes|plaintext|template)\b[^>]*>(?!</[a-z]+>)"
-)
-_RESPELLED_FOR_XML = {b"&nbsp;": "\xa0".encode(), b"\n": b"&#10;", b"\t": b"&#9;", b"\r": b"&#13;"}
-_XML_NAME = re.compile(r"(?!xmlns)[A-Za-z_][\w.-]*", re.A)
+_is_xml_name = lru_cache(maxsize=1024)(re.compile(r"(?!xmlns)[A-Za-z_][\w.-]*", re.A).fullmatch)
 _TAG = re.compile(r"<(/?)([a-z][^\s/<>]*)", re.I)
 _CONTROL_BYTES = bytes(code for code in range(128) if not xml_safe(chr(code)))
 _MANY_TAGS = 10_000
@@ -34,16 +29,22 @@ class TooDeepError(Exception):
     """Elements are nested deeper than the limit."""
 
 
-def parse_page(markup: str, max_depth: int = MAX_DEPTH) -> Element:
+class TooManyTagsError(TooDeepError):
+    """The tree would outgrow a small computer's memory. Most callers need not tell the two apart."""
+
+
+def parse_page(markup: str, max_depth: int = MAX_DEPTH, *, start: bytes = b"") -> Element:
     """The `html` element of a whole page. `max_depth` counts the levels below its `body`."""
-    for end in _suspect_lengths(markup):
-        _parse(markup[:end], max_depth)
-    return _parse(markup, max_depth)
+    if (tags := markup.count("<")) > MAX_TAGS:
+        raise TooManyTagsError
+    for end in _suspect_lengths(markup) if tags > _MANY_TAGS else ():
+        _copy(_read(start, markup[:end]), max_depth)
+    return _copy(_read(start, markup), max_depth)
 
 
 def parse_body(markup: str, max_depth: int = MAX_DEPTH) -> Element:
     """A `body` element that holds the markup."""
-    return parse_page(_BODY + markup, max_depth)[1]
+    return parse_page(markup, max_depth, start=b"<!DOCTYPE html><body>")[1]
 
 
 def _suspect_lengths(markup: str) -> list[int]:
@@ -55,7 +56,7 @@ def _suspect_lengths(markup: str) -> list[int]:
     lengths: list[int] = []
     unclosed: Counter[str] = Counter()
     total = 0
-    for tag in _TAG.finditer(markup) if markup.count("<") > _MANY_TAGS else ():
+    for tag in _TAG.finditer(markup):
         name = tag[2].lower()
         step = -min(unclosed[name], 1) if tag[1] else 1
         unclosed[name] += step
@@ -64,55 +65,36 @@ def _suspect_lengths(markup: str) -> list[int]:
     return lengths
 
 
-def _parse(markup: str, max_depth: int) -> Element:
-    data = markup.encode(errors="ignore").translate(None, _CONTROL_BYTES)  # much quicker than `xml_safe`
+def _read(start: bytes, markup: str) -> LexborNode:
+    data = start + markup.encode(errors="ignore").translate(None, _CONTROL_BYTES)  # quicker than `xml_safe`
     page = LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS).root
     assert page is not None  # HTML5 makes one for any input
-    root = _copy_through_xml(page)
-    return _copy_by_nodes(page, max_depth) if root is None else root
+    return page
 
 
-def _copy_through_xml(page: LexborNode) -> Element | None:
-    """A short cut to the same tree, for the many pages that lexbor writes out as nearly well-formed XML.
+def _copy(page: LexborNode, max_depth: int) -> Element:
+    builder = etree.TreeBuilder()
 
-    The XML parser refuses control characters, odd names and more than 256 levels, so those go the long way.
-    """
-    markup = (page.html or "").encode()
-    if b" xml" in markup or _UNLIKE_XML.search(markup):
-        return None
-    for spelling, in_xml in _RESPELLED_FOR_XML.items():
-        markup = markup.replace(spelling, in_xml)
-    parser = etree.XMLParser(remove_comments=True, remove_pis=True, collect_ids=False)
-    with suppress(etree.XMLSyntaxError):
-        return etree.fromstring(_VOID_TAG.sub(rb"<\1/>", markup), parser)
-    return None
+    def copy_start(node: LexborNode) -> tuple[str, Iterator[LexborNode]]:
+        """A tag whose name XML refuses, such as Word's `o:p`, means no more to a browser than `span` does."""
+        name = node.tag or ""
+        attributes = {
+            key: xml_safe(value or "") for key, value in node.attributes.items() if _is_xml_name(key)
+        }
+        builder.start(tag := name if _is_xml_name(name) else "span", attributes)
+        holder = next(iter(node.template_fragments()), node) if name == "template" else node
+        return tag, holder.iter(include_text=True)
 
-
-def _copy_by_nodes(page: LexborNode, max_depth: int) -> Element:
-    root = _element(page)
-    pending = [(page, root, -1)]
-    while pending:
-        source, target, depth = pending.pop()
-        if depth > max_depth:
-            raise TooDeepError
-        texts: list[str] = []
-        holders = source.template_fragments() if source.tag == "template" else []
-        for child in next(iter(holders), source).iter(include_text=True):
+    unfinished = [copy_start(page)]
+    while unfinished:
+        for child in unfinished[-1][1]:
             if child.is_text_node:
-                texts.append(child.text_content or "")
+                builder.data(xml_safe(child.text_content or ""))
             elif child.is_element_node:
-                append_text(target, xml_safe("".join(texts)))
-                texts.clear()
-                target.append(element := _element(child))
-                pending.append((child, element, depth + 1))
-        append_text(target, xml_safe("".join(texts)))
-    return root
-
-
-def _element(node: LexborNode) -> Element:
-    """A tag whose name XML refuses, such as Word's `o:p`, means no more to a browser than `span` does."""
-    tag = node.tag or ""
-    attributes = {
-        name: xml_safe(value or "") for name, value in node.attributes.items() if _XML_NAME.fullmatch(name)
-    }
-    return etree.Element(tag if _XML_NAME.fullmatch(tag) else "span", attributes)
+                if len(unfinished) - 1 > max_depth:
+                    raise TooDeepError
+                unfinished.append(copy_start(child))
+                break
+        else:
+            builder.end(unfinished.pop()[0])
+    return builder.close()

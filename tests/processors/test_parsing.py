@@ -1,19 +1,10 @@
 """One parse on every system: the tree is the one that HTML5 prescribes."""
 
-import random
-
 import pytest
 from lxml import etree
 
-from processors.dom.parsing import TooDeepError, parse_body, parse_page
+from processors.dom.parsing import MAX_TAGS, TooDeepError, TooManyTagsError, parse_body, parse_page
 from tests.support.conversion import convert
-
-PIECES = (
-    *("<p>", "</p>", "<b>", "</b>", "<br>", "</br>", "<img alt='a>b&quot;\n\t&#13;'>", "<table>", "<td>", "</table>"),
-    *("<pre>\n\n", "</pre>", "글", " \r\n", "&nbsp;&amp;nbsp;", "&check;", "]]>", "<!-- <br> -->", "<?a b?>", "<a href=a hidden>"),
-    *("<svg viewBox=1>", "</svg>", "<title>&lt;</title>", "<script></script>", "<script><b>&lt;</b></script>", "<area>"),
-    *("<textarea><b></textarea>", "<noscript>", "<i xmlns=a>", "<o:p>", "&#8;", "<template>글</template>", "<style></b></style>"),
-)  # fmt: skip
 
 
 def inner(body):
@@ -41,13 +32,6 @@ def test_a_page_has_its_head_and_body():
     assert (page.findtext("head/title"), page.findtext("body/p")) == ("제목", "글")
 
 
-def test_the_short_cut_gives_the_same_tree():
-    for seed in range(2000):
-        markup = "".join(random.Random(seed).choices(PIECES, k=6))
-        # An attribute that XML refuses sends a page the long way, and is dropped.
-        assert inner(parse_body(markup)) == inner(parse_body(f"<body 1>{markup}")), f"seed {seed}"
-
-
 def test_many_unclosed_tags_that_do_not_nest_are_no_depth():
     assert len(parse_body("<p><span>줄" * 6000)) == 6000
 
@@ -55,6 +39,11 @@ def test_many_unclosed_tags_that_do_not_nest_are_no_depth():
 def test_depth_is_refused_wherever_it_begins():
     with pytest.raises(TooDeepError):
         parse_body("<p>줄</p>" * 20_000 + "<div>" * 200_000)
+
+
+def test_a_tree_that_would_outgrow_memory_is_refused_before_it_is_made():
+    with pytest.raises(TooManyTagsError):
+        parse_body("줄<br>" * (MAX_TAGS + 1))
 
 
 def test_a_picture_keeps_the_alignment_of_the_paragraph_that_it_split():
