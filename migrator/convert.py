@@ -19,7 +19,7 @@ from migrator.text import as_html
 from migrator.tistory.answers import Answers
 from processors.blocks.markup import shows_nothing
 from processors.blocks.writer import write_blocks
-from processors.chain import ChainOptions, build_chain
+from processors.chain import ChainOptions, build_chain, name_of
 from processors.document import MAX_DEPTH, Document, parse
 from processors.dom.parsing import MAX_TAGS, TooDeepError, TooManyTagsError
 from processors.notes import Note, NoteKind
@@ -179,7 +179,7 @@ class Converter:
         watch("", document)
         for processor in chain:
             processor(document)
-            watch(getattr(processor, "__name__", type(processor).__name__), document)
+            watch(name_of(processor), document)
         return document
 
     def _thumbnail(self, number: int, files: PostFiles) -> tuple[MediaFile | None, tuple[Note, ...]]:

@@ -46,6 +46,9 @@ _SPILT_FOLD = re.compile(
 _PICTURE_TAG = re.compile(r'<ttml\s(?:(?!<ttml).){0,1500}?"\s*/(?:>|&gt;)', re.S)
 _CAPTION = re.compile(r'tt_caption\d?="(.*?)"\s*(?:(?=tt_\w+=)|/(?:>|&gt;)$)', re.S)
 
+MAX_DEPTH = 500
+_FRAMES_PER_LEVEL = 12
+
 
 def repair(body: str) -> tuple[str, list[Note]]:
     if 'data-ke-class="article"' in body:
@@ -82,10 +85,6 @@ def _note_unclosed_comment(body: str) -> list[Note]:
 
 def _captions(tag: re.Match[str]) -> str:
     return "".join(f"<div>{caption}</div>" for caption in _CAPTION.findall(tag[0]))
-
-
-MAX_DEPTH = 500
-_FRAMES_PER_LEVEL = 12
 
 
 @dataclass

@@ -10,7 +10,7 @@ from processors.constructs.contents import CONTENTS_LABEL
 from processors.dom.css import style_of
 from processors.dom.parsing import TooDeepError, parse_body
 from processors.dom.query import HEADINGS, Element, classes
-from processors.dom.text_lines import TextLine, text_lines
+from processors.dom.text import TextLine, text_lines
 from processors.flow.look import BLOCK_TAGS
 
 MAX_LENGTH = 160

@@ -24,20 +24,8 @@ ADDRESS_REMOVED = NoteKind(
 )
 
 _PLAIN_TAGS = (
-    *(
-        "p",
-        "div",
-        "span",
-        "br",
-        "hr",
-        "blockquote",
-        "pre",
-        "ul",
-        "li",
-        "summary",
-        "figure",
-        "figcaption",
-    ),
+    *("p", "div", "span", "br", "hr", "blockquote", "pre"),
+    *("ul", "li", "summary", "figure", "figcaption"),
     *("strong", "b", "em", "i", "u", "s", "code", "kbd", "sub", "sup", "mark"),
     *("table", "thead", "tbody", "tr", *HEADINGS),
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from processors.blocks import escaping
 from processors.blocks.markup import tag
 from processors.blocks.mathml import inline_math
-from processors.dom.query import HEADINGS, Element, is_within, role_of, select
+from processors.dom.query import HEADINGS, Element, is_in, is_within, role_of, select
 from processors.marks import FILE, RESERVED, Role
 from processors.ports import FileAddress
 
@@ -75,7 +75,7 @@ class InlineWriter:
     def _format(self, name: str, node: Element) -> str:
         if name == "u":
             return tag("span", self.content(node), {"style": "text-decoration:underline"})
-        if name == "strong" and not _is_in(node, "th", *HEADINGS):
+        if name == "strong" and not is_in(node, "th", *HEADINGS):
             # By itself it is only a step bolder, which on the default theme's light text cannot be told.
             return tag(name, self.content(node), {"style": "font-weight:bold"})
         writer = replace(self, escape=escaping.inline_code) if name in ("code", "kbd") else self
@@ -86,7 +86,7 @@ class InlineWriter:
 
         An Author may not use the style, and in a table it would let a column shrink to one letter.
         """
-        if not (self.is_filtered or _is_in(node, "td", "th")):
+        if not (self.is_filtered or is_in(node, "td", "th")):
             return tag("span", self.content(node), {"style": "overflow-wrap:anywhere"})
         parts = [f"{self.escape(part)}<wbr />" for part in _PART_OF_A_WORD.findall(node.text or "")]
         return tag("span", "".join(parts) or self.content(node))
@@ -105,10 +105,6 @@ class InlineWriter:
     def caption(self, figure: Element, class_name: str = "wp-element-caption") -> str:
         caption = figure.find("figcaption")
         return "" if caption is None else tag("figcaption", self.content(caption), {"class": class_name})
-
-
-def _is_in(node: Element, *tags: str) -> bool:
-    return next(node.iterancestors(*tags), None) is not None
 
 
 def _caption_of(picture: Element) -> str:

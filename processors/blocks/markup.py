@@ -1,16 +1,43 @@
-"""The syntax of blocks: their comments, and the tags between them."""
+"""The syntax of blocks: their comments, their styles, and the tags between them."""
 
 import json
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from processors.blocks import escaping
+from processors.dom.css import SIDES
 
 _VOID_TAGS = ("img", "hr")
 _UNSAFE_IN_COMMENT = re.compile(r'\\[\\"]|--|[<>&\[\]\ud800-\udfff\ufffe\uffff]')
 _SOMETHING_TO_SEE = re.compile(r"(?:^|>)\s*[^<\s]|<(?:img|iframe|audio|video)\b")
 _COMPACT_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
+
+# A block's look is stated twice, as its `style` setting and as CSS, and the editor checks that they agree.
+# This is each CSS property's place in the setting, in the order in which the editor writes them.
+_PLACES: dict[str, tuple[str, ...]] = {
+    **{f"border-{part}": ("border", part) for part in ("color", "style", "width", "radius")},
+    **{f"border-left-{part}": ("border", "left", part) for part in ("color", "style", "width")},
+    "color": ("color", "text"),
+    "background-color": ("color", "background"),
+    **{f"{gap}-{side}": ("spacing", gap, side) for gap in ("margin", "padding") for side in SIDES},
+    "font-size": ("typography", "fontSize"),
+    "font-weight": ("typography", "fontWeight"),
+    "line-height": ("typography", "lineHeight"),
+    "text-align": ("typography", "textAlign"),
+}
+_CLASSES = {
+    "border-color": "has-border-color",
+    "color": "has-text-color",
+    "background-color": "has-background",
+}
+
+PADDING = dict(zip((f"padding-{side}" for side in SIDES), ("12px", "16px") * 2, strict=True))
+
+_OPENING = re.compile(
+    r"<!--\s+wp:(?P<name>[a-z][a-z0-9_/-]*)\s+(?:(?P<settings>\{(?:(?!-->).)*\})\s+)?/?-->", re.S
+)
 
 
 def block(name: str, html: str, settings: Mapping[str, object] | None = None) -> str:
@@ -62,11 +89,6 @@ def _escape(unsafe: re.Match[str]) -> str:
     return "".join(f"\\u{ord(character):04x}" for character in unsafe[0].removeprefix("\\"))
 
 
-_OPENING = re.compile(
-    r"<!--\s+wp:(?P<name>[a-z][a-z0-9_/-]*)\s+(?:(?P<settings>\{(?:(?!-->).)*\})\s+)?/?-->", re.S
-)
-
-
 def with_metadata(markup: str, metadata: Mapping[str, object]) -> str:
     """`markup` is what `write_blocks` gave."""
     first = _OPENING.match(markup)
@@ -88,3 +110,32 @@ def _settings(opening: re.Match[str]) -> dict[str, object]:
         return dict(json.loads(opening["settings"] or "{}"))
     except (ValueError, RecursionError):
         return {}
+
+
+def styled_paragraph(html: str, css: Mapping[str, str], anchor: str = "") -> str:
+    html = tag("p", html, {"id": anchor} | style_attributes(css))
+    return block("paragraph", html, {"style": style_setting(css), "anchor": anchor})
+
+
+def styled_group(html: str, css: Mapping[str, str], class_name: str = "") -> str:
+    html = tag("div", html, style_attributes(css, "wp-block-group", class_name))
+    return block("group", html, {"className": class_name, "style": style_setting(css)})
+
+
+def style_setting(css: Mapping[str, str]) -> dict[str, Any]:
+    setting: dict[str, Any] = {}
+    for name, value in css.items():
+        *path, key = _PLACES[name]
+        branch = setting
+        for step in path:
+            branch = branch.setdefault(step, {})
+        branch[key] = value
+    return setting
+
+
+def style_attributes(css: Mapping[str, str], *names: str) -> dict[str, str]:
+    align = css.get("text-align")
+    return {
+        "class": class_names(*names, align and f"has-text-align-{align}", *map(_CLASSES.get, css)),
+        "style": ";".join(f"{name}:{css[name]}" for name in _PLACES if name in css and name != "text-align"),
+    }

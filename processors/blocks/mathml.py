@@ -1,4 +1,7 @@
-"""Formulas, as WordPress's math block and inline math. This is the only file that knows latex2mathml."""
+"""Formulas, as WordPress's math block and inline math. This is the only file that knows latex2mathml.
+
+That library draws something for nearly any input, and escapes nothing. So its tree is checked here.
+"""
 
 import html
 import re
@@ -10,10 +13,6 @@ from processors.blocks import escaping
 from processors.blocks.markup import block, tag
 from processors.dom.query import Element
 from processors.marks import DETAIL, DISPLAY
-
-# LaTeX as MathML. This is the only file that knows latex2mathml.
-# That library draws something for nearly any input, and escapes nothing. So its tree is checked here.
-
 
 # A macro can take any time to expand, and a comment would silently hide the rest of its line.
 _REFUSED = re.compile(r"\\(?:newcommand|renewcommand|newenvironment|def)\b|(?<!\\)%")
@@ -37,15 +36,8 @@ _GLOBAL_ATTRIBUTES = ("displaystyle", "scriptlevel", "mathcolor", "mathbackgroun
 _ATTRIBUTES = {  # what WordPress lets an Author save
     "mi": ("mathvariant",),
     "mo": (
-        "form",
-        "fence",
-        "separator",
-        "lspace",
-        "rspace",
-        "stretchy",
-        "maxsize",
-        "minsize",
-        "movablelimits",
+        *("form", "fence", "separator", "lspace", "rspace"),
+        *("stretchy", "maxsize", "minsize", "movablelimits"),
     ),
     "mfrac": ("linethickness",),
     "menclose": ("notation",),
@@ -56,6 +48,9 @@ _ATTRIBUTES = {  # what WordPress lets an Author save
 }
 _FUNCTION = re.compile("[a-z]{2,}")
 _NOT_UNDERSTOOD = re.compile(r"\\[A-Za-z].*|&")
+
+_FITS_A_PHONE = 40  # characters of source
+_SCROLLS = "max-width:100%;overflow:auto hidden"  # MathML does not wrap, and only the block has a scroll bar
 
 
 class _NotDrawableError(Exception):
@@ -116,10 +111,6 @@ def _in_variant(letter: str, variant: str) -> str:
         except KeyError:
             continue
     return letter
-
-
-_FITS_A_PHONE = 40  # characters of source
-_SCROLLS = "max-width:100%;overflow:auto hidden"  # MathML does not wrap, and only the block has a scroll bar
 
 
 def math_block(node: Element, _: object) -> str:

@@ -22,6 +22,19 @@ _NETWORKS = re.compile(
     r"|PartnersCoupang|dable\.io|tenping\.kr|taboola|mobon\.net"
 )
 
+OLD_WIDGET = NoteKind(
+    "OldCoupangWidget",
+    "The Coupang widget {number} is of an old kind that names no tracking code or size. "
+    "Check that it shows, or make a new one at Coupang Partners.",
+)
+
+_LOADER = "ads-partners.coupang.com/g.js"
+_WIDGET = re.compile(r"PartnersCoupang\.G\(\s*\{([^{}]{1,2000})\}")
+# The settings are JavaScript, not JSON: names may be bare, and values in either kind of quotes.
+_SETTING = re.compile(r"""["']?\b(\w+)["']?\s*:\s*(?:"([^"]*)"|'([^']*)'|(\d+))""", re.A)
+_PARAMETERS = ("id", "template", "trackingCode", "subId", "width", "height", "tsource")
+_USUAL_SIZE = {"width": "680", "height": "140"}
+
 
 def remove_ads(document: Document) -> None:
     slots = with_class(document.root, *_SLOTS)
@@ -41,20 +54,6 @@ def remove_ads(document: Document) -> None:
 
 def _loads_ads(node: Element) -> bool:
     return bool(_NETWORKS.search(node.get("src") or node.text or ""))
-
-
-OLD_WIDGET = NoteKind(
-    "OldCoupangWidget",
-    "The Coupang widget {number} is of an old kind that names no tracking code or size. "
-    "Check that it shows, or make a new one at Coupang Partners.",
-)
-
-_LOADER = "ads-partners.coupang.com/g.js"
-_WIDGET = re.compile(r"PartnersCoupang\.G\(\s*\{([^{}]{1,2000})\}")
-# The settings are JavaScript, not JSON: names may be bare, and values in either kind of quotes.
-_SETTING = re.compile(r"""["']?\b(\w+)["']?\s*:\s*(?:"([^"]*)"|'([^']*)'|(\d+))""", re.A)
-_PARAMETERS = ("id", "template", "trackingCode", "subId", "width", "height", "tsource")
-_USUAL_SIZE = {"width": "680", "height": "140"}
 
 
 def frame_coupang_widgets(document: Document) -> None:

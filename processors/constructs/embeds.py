@@ -1,7 +1,6 @@
 """Frames, players and embed codes become an embed, a kept frame, or a visible link with a note."""
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote
 
@@ -13,12 +12,6 @@ from processors.dom.query import Element, is_within, select, still_within, with_
 from processors.dom.tree import copy_attributes, make, move_content, replace, unwrap
 from processors.marks import Role
 from processors.notes import NoteKind
-
-
-class Embed(NamedTuple):
-    provider: str
-    url: str
-
 
 _YOUTUBE = ("youtube.com", "youtube-nocookie.com", "youtu.be")
 _VIDEO_ID = r"(?!videoseries|live_stream)([\w-]{11})(?![\w-])"
@@ -61,6 +54,43 @@ _PLAYERS = (
     ("bluesky", r"bsky\.app/(profile/[\w.:-]+/post/\w+)", "https://bsky.app/{}"),
 )
 _END = r"/?(?:[?&#]|$)"  # a path that goes on may lead to something else
+
+FRAME_HOSTS = (
+    "google.com/maps",
+    "google.co.kr/maps",
+    "maps.google.com",
+    "maps.google.co.kr",
+    "ads-partners.coupang.com",
+    "coupa.ng",
+    "w.soundcloud.com/player",  # when it names its track only by a number, which WordPress cannot embed
+)
+
+FRAME_KEPT = NoteKind(
+    "FrameKept",
+    "A frame from {host} is kept in a Custom HTML block. "
+    "WordPress removes it when an Author, rather than an Administrator or Editor, saves the post.",
+    needs_review=False,
+)
+EMBED_LINKED = NoteKind("EmbedLinked", "WordPress cannot show {url} inside a post, so it became a link.")
+EMBED_REMOVED = NoteKind("EmbedRemoved", "An embedded player or frame had no web address and was removed.")
+KAKAO_TV = NoteKind(
+    "KakaoVideo",
+    "The video at {url} was on Kakao TV, which has closed. "
+    "It became a link; upload the video again if you have it.",
+)
+KAKAO_MAP = NoteKind(
+    "KakaoMap",
+    "A Kakao map needs scripts and names no place, so it was removed. Add a map or a link by hand.",
+)
+
+_KAKAO_VIDEO_HOSTS = ("tv.kakao.com", "play-tv.kakao.com", "kakaotv.daum.net", "videofarm.daum.net")
+_MEDIA_FILE = re.compile(r"\.(?:(?P<audio>mp3|m4a|wav|ogg|wma)|mp4|webm|mov|wmv)$", re.I)
+_QUOTED_POSTS = ("twitter-tweet", "twitter-video", "tiktok-embed", "reddit-embed-bq", "bluesky-embed")
+
+
+class Embed(NamedTuple):
+    provider: str
+    url: str
 
 
 def find_embed(*addresses: str) -> Embed | None:
@@ -106,75 +136,37 @@ def _start_seconds(address: str) -> int:
     return hours * 3600 + minutes * 60 + seconds
 
 
-FRAME_HOSTS = (
-    "google.com/maps",
-    "google.co.kr/maps",
-    "maps.google.com",
-    "maps.google.co.kr",
-    "ads-partners.coupang.com",
-    "coupa.ng",
-    "w.soundcloud.com/player",  # when it names its track only by a number, which WordPress cannot embed
-)
-
-FRAME_KEPT = NoteKind(
-    "FrameKept",
-    "A frame from {host} is kept in a Custom HTML block. "
-    "WordPress removes it when an Author, rather than an Administrator or Editor, saves the post.",
-    needs_review=False,
-)
-EMBED_LINKED = NoteKind("EmbedLinked", "WordPress cannot show {url} inside a post, so it became a link.")
-EMBED_REMOVED = NoteKind("EmbedRemoved", "An embedded player or frame had no web address and was removed.")
-KAKAO_TV = NoteKind(
-    "KakaoVideo",
-    "The video at {url} was on Kakao TV, which has closed. "
-    "It became a link; upload the video again if you have it.",
-)
-KAKAO_MAP = NoteKind(
-    "KakaoMap",
-    "A Kakao map needs scripts and names no place, so it was removed. Add a map or a link by hand.",
-)
-
-_KAKAO_VIDEO_HOSTS = ("tv.kakao.com", "play-tv.kakao.com", "kakaotv.daum.net", "videofarm.daum.net")
-_MEDIA_FILE = re.compile(r"\.(?:(?P<audio>mp3|m4a|wav|ogg|wma)|mp4|webm|mov|wmv)$", re.I)
-_QUOTED_POSTS = ("twitter-tweet", "twitter-video", "tiktok-embed", "reddit-embed-bq", "bluesky-embed")
+def convert_embeds(frame_hosts: tuple[str, ...], document: Document) -> None:
+    root = document.root
+    for node in still_within(root, filter(_is_player, root.iter("object", "embed", "iframe", "figure"))):
+        _convert_player(frame_hosts, document, node)
+    for node in with_class(root, *_QUOTED_POSTS):
+        _convert_quoted_post(node)
+    for node in with_class(root, "instagram-media"):
+        _convert_instagram(document, node)
+    for node in with_class(root, "root_daum_roughmap"):
+        document.note(KAKAO_MAP())
+        unwrap(node)  # it is empty, unless it was never closed
 
 
-@dataclass(frozen=True)
-class EmbedProcessor:
-    frame_hosts: tuple[str, ...]
-
-    def __call__(self, document: Document) -> None:
-        root = document.root
-        for node in still_within(root, filter(_is_player, root.iter("object", "embed", "iframe", "figure"))):
-            self._convert_player(document, node)
-        for node in with_class(root, *_QUOTED_POSTS):
-            _convert_quoted_post(node)
-        for node in with_class(root, "instagram-media"):
-            _convert_instagram(document, node)
-        for node in with_class(root, "root_daum_roughmap"):
-            document.note(KAKAO_MAP())
-            unwrap(node)  # it is empty, unless it was never closed
-
-    def _convert_player(self, document: Document, node: Element) -> None:
-        figure = node if node.tag == "figure" else next(node.iterancestors("figure"), make("figure"))
-        source, page = _source(node), urls.tidy(figure.get("data-video-url", ""))
-        address = next(filter(urls.is_web, (_map_search(node), page, source)), "")
-        if embed := find_embed(source, page, _credited_track(node, source)):
-            captions = [each for each in figure.findall("figcaption") if not is_within(node, each)]
-            result = _embed(embed, *captions[:1])
-        elif media := _MEDIA_FILE.search(urls.split(source).path):
-            result = make("audio" if media["audio"] else "video", src=source)
-        elif node.tag == "iframe" and urls.is_web(source) and urls.is_on(source, self.frame_hosts):
-            document.note(FRAME_KEPT(host=urls.host_of(source)))
-            result = _frame(node, source)
-        elif address or urls.is_in_backup(source):
-            result = _link(
-                document, address or source, _place_name(node) or figure.get("data-video-title", "")
-            )
-        else:
-            document.note(EMBED_REMOVED())
-            result = make("span")
-        replace(node, result, _fallback(node))
+def _convert_player(frame_hosts: tuple[str, ...], document: Document, node: Element) -> None:
+    figure = node if node.tag == "figure" else next(node.iterancestors("figure"), make("figure"))
+    source, page = _source(node), urls.tidy(figure.get("data-video-url", ""))
+    address = next(filter(urls.is_web, (_map_search(node), page, source)), "")
+    if embed := find_embed(source, page, _credited_track(node, source)):
+        captions = [each for each in figure.findall("figcaption") if not is_within(node, each)]
+        result = _embed(embed, *captions[:1])
+    elif media := _MEDIA_FILE.search(urls.split(source).path):
+        result = make("audio" if media["audio"] else "video", src=source)
+    elif node.tag == "iframe" and urls.is_web(source) and urls.is_on(source, frame_hosts):
+        document.note(FRAME_KEPT(host=urls.host_of(source)))
+        result = _frame(node, source)
+    elif address or urls.is_in_backup(source):
+        result = _link(document, address or source, _place_name(node) or figure.get("data-video-title", ""))
+    else:
+        document.note(EMBED_REMOVED())
+        result = make("span")
+    replace(node, result, _fallback(node))
 
 
 def _fallback(player: Element) -> Element:

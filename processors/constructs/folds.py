@@ -5,9 +5,9 @@ import re
 from processors.constructs.hidden import HANDLERS, NEXT_ELEMENT
 from processors.document import Document
 from processors.dom import urls
-from processors.dom.brackets import enclose
 from processors.dom.css import style_of
 from processors.dom.query import Element, classes, has_content, has_picture, text_of, with_class
+from processors.dom.text import enclose
 from processors.dom.tree import make, move_content, reduce_to_text, remove, replace
 from processors.flow.flatten import FOLD_LABEL
 
@@ -15,27 +15,29 @@ _OLD_OPENERS = {"txt_fold", "btn_more", "moreless_fold"}
 _OLD_CLOSERS = ("btn_less", "moreless_top", "moreless_bottom")
 _OLD_OPENER_ID = re.compile(r"more\d+_\d+")
 
+_QUOTED_ID = re.compile(r"""['"]#?([\w-]+)(?=['"])""")
+
 
 def convert_folds(document: Document) -> None:
     root = document.root
     for span, code in enclose(root, r"\[#M_(?P<label>[^|]{0,200})\|[^|]{0,200}\|", r"_M#\]"):
-        fold(span, code["label"])
+        _fold(span, code["label"])
     for toggle in with_class(root, "btn-toggle-moreless", *_OLD_CLOSERS):
         remove(toggle)
     for node in list(root.iter("div")):
         if node.get("data-ke-type") == "moreLess":
             for content in with_class(node, "moreless-content", "moreless-content-ignore"):
                 content.attrib.pop("style", None)
-            fold(node, node.get("data-text-more", ""))
+            _fold(node, node.get("data-text-more", ""))
         elif "moreless_content" in classes(node):
-            fold(node, _take_old_label(node))
+            _fold(node, _take_old_label(node))
 
 
-def fold(content: Element, label: str) -> None:
+def _fold(content: Element, label: str) -> None:
     replace(content, move_content(content, make("details", make("summary", label.strip() or FOLD_LABEL))))
 
 
-def neighbour(node: Element, *, preceding: bool = False) -> Element | None:
+def _neighbour(node: Element, *, preceding: bool = False) -> Element | None:
     """The next or previous element, line breaks aside."""
     return next((each for each in node.itersiblings(preceding=preceding) if each.tag != "br"), None)
 
@@ -45,7 +47,7 @@ def _take_old_label(content: Element) -> str:
     for closer in with_class(content, "txt_fold"):
         if not _opens_a_fold(closer):
             reduce_to_text(closer)
-    before = neighbour(content, preceding=True)
+    before = _neighbour(content, preceding=True)
     if before is None or not (openers := list(filter(_is_old_opener, before.iter()))):
         return ""
     label = text_of(openers[-1])
@@ -59,11 +61,8 @@ def _is_old_opener(node: Element) -> bool:
 
 
 def _opens_a_fold(label: Element) -> bool:
-    following = (neighbour(node) for node in (label, label.getparent()) if node is not None)
+    following = (_neighbour(node) for node in (label, label.getparent()) if node is not None)
     return any(each is not None and "moreless_content" in classes(each) for each in following)
-
-
-_QUOTED_ID = re.compile(r"""['"]#?([\w-]+)(?=['"])""")
 
 
 def convert_handmade_folds(document: Document) -> None:
@@ -74,14 +73,14 @@ def convert_handmade_folds(document: Document) -> None:
     named_ids = set(_QUOTED_ID.findall(" ".join(root.xpath(f"{HANDLERS} | .//script/text()"))))
     for content in filter(has_content, hidden):
         if (switch := _switch_before(content)) is not None:
-            fold(content, text_of(switch))
+            _fold(content, text_of(switch))
             reduce_to_text(switch)
         elif content.get("id") in named_ids:
-            fold(content, "")
+            _fold(content, "")
 
 
 def _switch_before(content: Element) -> Element | None:
-    before = neighbour(content, preceding=True)
+    before = _neighbour(content, preceding=True)
     if before is None or (before.tail or "").strip() or not _is_only_a_label(before):
         return None
     script = " ".join(before.xpath(HANDLERS))

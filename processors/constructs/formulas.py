@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import accumulate
@@ -10,9 +9,22 @@ from typing import NamedTuple
 
 from processors.blocks.mathml import mathml
 from processors.document import Document
-from processors.dom.query import BLANKS, Element, excerpt, has_content, raw_text, role_of
-from processors.dom.tree import copy_attributes, make, remove, replace, unwrap_all
-from processors.flow.prose import TEXT_BLOCKS, is_in_bookmark, lines_of, pieces_outside_code
+from processors.dom.query import (
+    BLANKS,
+    Element,
+    excerpt,
+    has_content,
+    is_in,
+    raw_text,
+    role_of,
+    select,
+    still_within,
+    text_of,
+    with_class,
+)
+from processors.dom.text import Piece
+from processors.dom.tree import copy_attributes, make, reduce_to_text, remove, replace, unwrap_all
+from processors.flow.paragraphs import TEXT_BLOCKS, lines_of
 from processors.marks import ALIGN, DETAIL, DISPLAY, Role
 from processors.notes import NoteKind
 from processors.ports import Delimiters
@@ -37,6 +49,26 @@ _NO_FORMULA = re.compile(
 )
 _HANGUL = re.compile("[가-힣]")
 _FUNCTIONS = re.compile("log|sin|cos|tan|exp|max|min|mod|gcd|lcm")
+
+_LAYOUTS = {
+    "mfrac": r"\frac{{{}}}{{{}}}",
+    "mroot": r"\sqrt[{1}]{{{0}}}",
+    "msup": "{{{}}}^{{{}}}",
+    "msub": "{{{}}}_{{{}}}",
+    "msubsup": "{{{}}}_{{{}}}^{{{}}}",
+    "mover": r"\overset{{{1}}}{{{0}}}",
+    "munder": r"\underset{{{1}}}{{{0}}}",
+    "munderover": "{{{}}}_{{{}}}^{{{}}}",
+}
+_UNSEEN = ("annotation", "annotation-xml", "mphantom")
+_SPECIAL = re.compile(r"[{}%&#_$]")
+
+FORMULA = NoteKind("Formula", "The post has formulas, kept exactly as typed. {remedy.formula_blocks}")
+NOT_CONVERTED = NoteKind(
+    "FormulaNotConverted", "The formula {formula} could not be converted, so it stays as it was typed."
+)
+
+_TEX_ANNOTATION = "descendant::annotation[@encoding='application/x-tex']"
 
 
 class _Likeness(Enum):
@@ -104,53 +136,45 @@ def _is_cut_from_a_sentence(between: str) -> bool:
     return (is_lopsided and "{" not in between) or bool(re.match(r"[A-Za-z_]{3,}\\|\(\w{3,}\)\\", between))
 
 
-FORMULA = NoteKind(
-    "Formula",
-    "The post has formulas, kept exactly as typed. {remedy.formula_blocks}",
-)
-NOT_CONVERTED = NoteKind(
-    "FormulaNotConverted", "The formula {formula} could not be converted, so it stays as it was typed."
-)
+def mark_formulas(all_as_math: bool, drawn: tuple[Delimiters, ...], document: Document) -> None:
+    if not _has_delimiter(drawn, document.root):
+        return
+    blocks = [
+        block
+        for block in document.root.iter(*TEXT_BLOCKS)
+        if _has_delimiter(drawn, block) and not is_in(block, Role.CARD, Role.ORIGINAL)
+    ]
+    for block in blocks:
+        _breaks_as_text(block)  # a formula may go on over several lines, though not into another format
+    pieces = [piece for block in blocks for line in lines_of(block) for piece in line.pieces]
+    found = [(piece, list(_formulas_in(piece.text, drawn))) for piece in pieces if not _is_code(piece)]
+    if any(formula.is_clear for _, formulas in found for formula in formulas):
+        for piece, formulas in found:
+            text = piece.text
+            piece.splice([(it.start, it.end, _element(all_as_math, document, it, text)) for it in formulas])
+    for block in blocks:
+        _restore_breaks(block)
+        if block.tag == "p":
+            _split_at_displays(block)
 
 
-@dataclass(frozen=True)
-class FormulaProcessor:
-    all_as_math: bool
-    drawn: tuple[Delimiters, ...]
+def _element(all_as_math: bool, document: Document, formula: Formula, text: str) -> Element:
+    as_math = all_as_math or formula.was_drawn
+    if as_math and mathml(formula.latex, is_display=formula.is_display):
+        document.count_hit("formulas")
+        return make("span", formula.latex, role=Role.INLINE_MATH, detail=DISPLAY * formula.is_display)
+    typed = text[formula.start : formula.end]
+    document.note(NOT_CONVERTED(formula=excerpt(" ".join(typed.split()))) if as_math else FORMULA())
+    return make("span", typed, role=Role.FORMULA)
 
-    def __call__(self, document: Document) -> None:
-        if not self._has_delimiter(document.root):
-            return
-        blocks = [
-            block
-            for block in document.root.iter(*TEXT_BLOCKS)
-            if self._has_delimiter(block) and not is_in_bookmark(block)
-        ]
-        for block in blocks:
-            _breaks_as_text(block)  # a formula may go on over several lines, though not into another format
-        pieces = [piece for block in blocks for piece in pieces_outside_code(block)]
-        found = [(piece, list(_formulas_in(piece.text, self.drawn))) for piece in pieces]
-        if any(formula.is_clear for _, formulas in found for formula in formulas):
-            for piece, formulas in found:
-                text = piece.text
-                piece.splice([(it.start, it.end, self._element(document, it, text)) for it in formulas])
-        for block in blocks:
-            _restore_breaks(block)
-            if block.tag == "p":
-                _split_at_displays(block)
 
-    def _element(self, document: Document, formula: Formula, text: str) -> Element:
-        as_math = self.all_as_math or formula.was_drawn
-        if as_math and mathml(formula.latex, is_display=formula.is_display):
-            document.count_hit("formulas")
-            return make("span", formula.latex, role=Role.INLINE_MATH, detail=DISPLAY * formula.is_display)
-        typed = text[formula.start : formula.end]
-        document.note(NOT_CONVERTED(formula=excerpt(" ".join(typed.split()))) if as_math else FORMULA())
-        return make("span", typed, role=Role.FORMULA)
+def _has_delimiter(drawn: tuple[Delimiters, ...], node: Element) -> bool:
+    text = raw_text(node)
+    return "$" in text or "\\" in text or any(opening in text for opening, _, _ in drawn)
 
-    def _has_delimiter(self, node: Element) -> bool:
-        text = raw_text(node)
-        return "$" in text or "\\" in text or any(opening in text for opening, _, _ in self.drawn)
+
+def _is_code(piece: Piece) -> bool:
+    return piece.holder.tag in ("code", "kbd") or is_in(piece.holder, "code", "kbd")
 
 
 def _breaks_as_text(block: Element) -> None:
@@ -201,3 +225,67 @@ def _trimmed(part: Element) -> Element:
     while len(part) and part[-1].tag == "br" and not (part[-1].tail or "").strip(BLANKS):
         remove(part[-1])
     return part
+
+
+def _has_layout(math: Element) -> bool:
+    return next(math.iter("msqrt", "mtable", *_LAYOUTS), None) is not None
+
+
+def _latex_of(math: Element) -> str:
+    written: dict[Element, str] = {}
+    for node in reversed(list(math.iter())):  # children first
+        written[node] = _as_latex(node, [written.pop(child) for child in node])
+    return written[math]
+
+
+def _as_latex(node: Element, parts: list[str]) -> str:
+    match node.tag:
+        case tag if tag in _UNSEEN:
+            return ""
+        case "mtext":
+            return rf"\text{{{_latex_text(node)}}}"
+        case tag if tag in ("mi", "mn", "mo") or not parts:
+            return _latex_text(node)
+        case str(tag) if tag in _LAYOUTS:
+            return _LAYOUTS[tag].format(*parts, "", "")
+        case "msqrt":
+            return rf"\sqrt{{{''.join(parts)}}}"
+        case "mfenced":
+            return f"({','.join(parts)})"
+        case "mtr":
+            return " & ".join(parts)
+        case "mtable":
+            return r"\begin{matrix}" + r" \\ ".join(parts) + r"\end{matrix}"
+    return "".join(parts)
+
+
+def _latex_text(token: Element) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text_of(token))
+
+
+def restore_formulas(document: Document) -> None:
+    """One pasted from a page that had drawn it is a heap of spans. It goes back to its source."""
+    root = document.root
+    by_class = with_class(root, "katex-display", "katex", "mwe-math-element")
+    for drawn in still_within(root, [*by_class, *root.iter("mjx-container", "math")]):
+        if source := _latex_behind(drawn):
+            is_display = "katex-display" in drawn.get("class", "") or drawn.get("display") in (
+                "block",
+                "true",
+            )
+            reduce_to_text(drawn, _delimited(source, is_display))
+    scripts = [script for script in root.iter("script") if script.get("type", "").startswith("math/tex")]
+    for script in scripts:
+        reduce_to_text(script, _delimited(script.text or "", "display" in script.get("type", "")))
+    for drawn in with_class(root, "MathJax", "MathJax_Preview", "MathJax_Display") if scripts else []:
+        reduce_to_text(drawn)
+
+
+def _latex_behind(drawn: Element) -> str:
+    if annotations := select(drawn, _TEX_ANNOTATION):
+        return raw_text(annotations[0])
+    return next((_latex_of(math) for math in drawn.iter("math") if _has_layout(math)), "")
+
+
+def _delimited(source: str, is_display: bool) -> str:
+    return f"$${source.strip()}$$" if is_display else f"\\({source.strip()}\\)"

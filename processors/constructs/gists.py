@@ -1,7 +1,6 @@
 """A Gist was drawn by GitHub's script. It becomes its link, beneath its code where that can be fetched."""
 
 import re
-from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from processors.characters import one_line, xml_safe
@@ -17,25 +16,22 @@ from processors.ports import FetchGist, GistFile
 _GIST = re.compile(r"(https?://gist\.github\.com/[\w/-]+)\.(?:js|pibb)\b", re.A)
 
 
-@dataclass(frozen=True)
-class GistProcessor:
-    fetch_gist: FetchGist | None
+def convert_gists(fetch_gist: FetchGist | None, document: Document) -> None:
+    for node in list(document.root.iter("script", "iframe")):
+        if page := _GIST.match(source := urls.tidy(node.get("src", ""))):
+            files = _files(fetch_gist, document, page[1], urls.query_of(source).get("file", ""))
+            replace(node, *_as_code(files), make("p", make("a", page[1], href=page[1])))
 
-    def __call__(self, document: Document) -> None:
-        for node in list(document.root.iter("script", "iframe")):
-            if page := _GIST.match(source := urls.tidy(node.get("src", ""))):
-                files = self._files(document, page[1], urls.query_of(source).get("file", ""))
-                replace(node, *_as_code(files), make("p", make("a", page[1], href=page[1])))
 
-    def _files(self, document: Document, page: str, only: str) -> list[GistFile]:
-        """Those that are code. GitHub draws notebooks, tables and Markdown otherwise."""
-        gist = self.fetch_gist and self.fetch_gist(f"{page}?{urlencode({'file': only})}" if only else page)
-        files = [file for file in gist.files if file.code.strip(BLANKS)] if gist else []
-        if not (gist and files and len(files) == len(gist.files)):
-            document.note(EMBED_LINKED(url=page))
-        if gist and gist.error:
-            document.note(gist.error)
-        return files
+def _files(fetch_gist: FetchGist | None, document: Document, page: str, only: str) -> list[GistFile]:
+    """Those that are code. GitHub draws notebooks, tables and Markdown otherwise."""
+    gist = fetch_gist and fetch_gist(f"{page}?{urlencode({'file': only})}" if only else page)
+    files = [file for file in gist.files if file.code.strip(BLANKS)] if gist else []
+    if not (gist and files and len(files) == len(gist.files)):
+        document.note(EMBED_LINKED(url=page))
+    if gist and gist.error:
+        document.note(gist.error)
+    return files
 
 
 def _as_code(files: list[GistFile]) -> list[Element]:

@@ -4,8 +4,7 @@ import re
 from functools import lru_cache
 
 from processors.document import Document
-from processors.dom.concealment import INHERITED, colours_letters_otherwise, hiding_properties
-from processors.dom.css import declarations, style_of
+from processors.dom.css import INHERITED, colours_letters_otherwise, declarations, hiding_properties, style_of
 from processors.dom.query import HEADINGS, Element, classes, excerpt, select, still_within, text_of, values_of
 from processors.dom.tree import reduce_to_text
 from processors.notes import NoteKind
@@ -26,12 +25,25 @@ _RELATIVE = re.compile(r"\.(?:parent(?:Element|Node)?|closest|siblings|children|
 _QUOTED = re.compile(r"""(['"`])([^'"`\n]{1,200})\1""")
 _NAME = re.compile(r"[\w-]+")
 
+HIDDEN_REMOVED = NoteKind(
+    "HiddenContentRemoved", "Content that was hidden from readers was removed: {text}", needs_review=False
+)
 
-def is_pop_up(node: Element) -> bool:
+_HIDDEN_BY_HTML = "descendant::*/@hidden/.. | descendant::*/@popover/.. | descendant::dialog"
+_ONLY_HIDE_TEXT = {"font-size", "color", "text-indent"}
+_NEED_A_BOX = (
+    *("width", "height", "max-width", "max-height"),
+    *("margin", "margin-top", "transform", "text-indent"),
+)
+_SIZED_BY_CONTENT = ("span", "a", "b", "font", "table", "tr", "td", "th")
+_STYLED_BY_SKINS = ("p", "a", "li", "table", "blockquote", "pre", "font", "figure", *HEADINGS)
+
+
+def _is_pop_up(node: Element) -> bool:
     return node.tag == "dialog" or node.get("popover") is not None
 
 
-class Switches:
+class _Switches:
     def __init__(self, root: Element) -> None:
         handlers = " ".join(root.xpath(HANDLERS))
         code = " ".join([handlers, *root.xpath(f"{_SCRIPTS}/text()")])
@@ -49,7 +61,7 @@ class Switches:
         if (
             self._is_named(node)
             or node.get("id") in self._targets
-            or (self._opens_pop_ups and is_pop_up(node))
+            or (self._opens_pop_ups and _is_pop_up(node))
         ):
             return True
         before = node.getprevious()
@@ -63,26 +75,6 @@ class Switches:
         return not self._names.isdisjoint((name, name.rstrip("0123456789"), *classes(node)))
 
 
-HIDDEN_REMOVED = NoteKind(
-    "HiddenContentRemoved", "Content that was hidden from readers was removed: {text}", needs_review=False
-)
-
-_HIDDEN_BY_HTML = "descendant::*/@hidden/.. | descendant::*/@popover/.. | descendant::dialog"
-_ONLY_HIDE_TEXT = {"font-size", "color", "text-indent"}
-_NEED_A_BOX = (
-    "width",
-    "height",
-    "max-width",
-    "max-height",
-    "margin",
-    "margin-top",
-    "transform",
-    "text-indent",
-)
-_SIZED_BY_CONTENT = ("span", "a", "b", "font", "table", "tr", "td", "th")
-_STYLED_BY_SKINS = ("p", "a", "li", "table", "blockquote", "pre", "font", "figure", *HEADINGS)
-
-
 def remove_hidden(document: Document) -> None:
     remove_hidden_within(document, document.root)
 
@@ -91,7 +83,7 @@ def remove_hidden_within(document: Document, top: Element) -> None:
     if not any(map(_hiding, values_of(top, "style"))) and not select(top, _HIDDEN_BY_HTML):
         return
     if hidden := [node for node in top.iterdescendants() if hidden_by(node) and node.tag != "script"]:
-        switches = Switches(top)
+        switches = _Switches(top)
         for node in still_within(top, hidden):
             certain = {name for name in hidden_by(node) if not _may_be_ineffective(node, name)}
             if certain and not switches.may_show(node):
@@ -100,7 +92,7 @@ def remove_hidden_within(document: Document, top: Element) -> None:
 
 def hidden_by(node: Element) -> tuple[str, ...]:
     """The CSS properties that hide the element or its text."""
-    is_closed = is_pop_up(node) and node.get("open") is None
+    is_closed = _is_pop_up(node) and node.get("open") is None
     if (is_closed or node.get("hidden") not in (None, "until-found")) and "display" not in style_of(node):
         return ("display",)
     return _hiding(node.get("style", ""))

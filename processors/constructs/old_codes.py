@@ -3,8 +3,8 @@
 import re
 
 from processors.document import Document
-from processors.dom.brackets import enclose, substitute
 from processors.dom.query import Element, excerpt
+from processors.dom.text import enclose, substitute
 from processors.dom.tree import make, move_content
 from processors.marks import Role
 from processors.notes import NoteKind

@@ -10,8 +10,8 @@ from urllib.parse import quote, unquote, unquote_plus
 from processors.characters import xml_safe
 from processors.document import Document
 from processors.dom import urls
-from processors.dom.brackets import substitute
 from processors.dom.query import Element, text_of
+from processors.dom.text import substitute
 from processors.dom.tree import make, set_role
 from processors.marks import Role
 from processors.notes import NoteKind
@@ -24,7 +24,7 @@ MISSING_POST = NoteKind(
 )
 PRIVATE_POST = NoteKind(
     "LinkToPrivatePost",
-    "The link to {url} was left as it was: that post may be private, "
+    "The link to {url} was left as it was: that post is not public, or not moved, "
     "and its new address would show its title.",
 )
 EXCLUDED_POST = NoteKind(

@@ -3,13 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 
 from processors.document import Document
-from processors.dom.query import BLANKS, Element, has_content, role_of, select, still_within
+from processors.dom.query import BLANKS, Element, has_content, is_in, role_of, select, still_within
 from processors.dom.selectors import selector_path
-from processors.dom.text_lines import TextLine, text_lines
+from processors.dom.text import TextLine, text_lines
 from processors.dom.tree import make, reduce_to_text
 from processors.flow.look import BLOCK_TAGS
 from processors.marks import UNWANTED, Role
@@ -22,24 +21,19 @@ _CLOSING_BLOCKS = 4
 _CLOSING_LENGTHS = range(6, 300)
 
 
-@dataclass(frozen=True)
-class MarkUnwanted:
+def mark_unwanted(selectors: Sequence[str], document: Document) -> None:
     """Selectors are written against the original body, while code is known only once it is set apart."""
-
-    selectors: Sequence[str]
-
-    def __call__(self, document: Document) -> None:
-        for selector in self.selectors:
-            for node in select(document.root, selector_path(selector)):
-                node.set(UNWANTED, node.get(UNWANTED, selector))
+    for selector in selectors:
+        for node in select(document.root, selector_path(selector)):
+            node.set(UNWANTED, node.get(UNWANTED, selector))
 
 
 def remove_elements(document: Document) -> None:
     for node in still_within(document.root, select(document.root, f"descendant::*[@{UNWANTED}]")):
         selector = node.attrib.pop(UNWANTED)
-        if node.tag in _CODE or next(node.iterancestors(*_CODE), None) is not None:
+        if node.tag in _CODE or is_in(node, *_CODE):
             continue
-        code = [each for each in node.iter(*_CODE) if next(each.iterancestors(*_CODE), None) is None]
+        code = [each for each in node.iter(*_CODE) if not is_in(each, *_CODE)]
         document.count_hit("remove_elements", selector)
         emptied = node.tag if node.tag in ("td", "th") else "div" if node.tag in BLOCK_TAGS else "span"
         reduce_to_text(node)
@@ -47,40 +41,29 @@ def remove_elements(document: Document) -> None:
         node.extend(make("div" if each.tag == "pre" else "p", each) for each in code)
 
 
-@dataclass(frozen=True)
-class RemoveLines:
-    lines: Sequence[str]
-
-    def __call__(self, document: Document) -> None:
-        unwanted = {without_white_space(line): line for line in self.lines}
-        for line in list(_prose(document.root)):
-            if _is_whole(line) and (rule := unwanted.get(without_white_space(line.text))):
-                document.count_hit("remove_lines", rule)
-                _remove_line(line)
+def remove_lines(lines: Sequence[str], document: Document) -> None:
+    unwanted = {without_white_space(line): line for line in lines}
+    for line in list(_prose(document.root)):
+        if _is_whole(line) and (rule := unwanted.get(without_white_space(line.text))):
+            document.count_hit("remove_lines", rule)
+            _remove_line(line)
 
 
-@dataclass(frozen=True)
-class ReplaceText:
+def replace_text(replacements: Mapping[str, str], document: Document) -> None:
     """In one pass and longest first, so that one replacement never feeds another."""
-
-    replacements: Mapping[str, str]
-
-    def __call__(self, document: Document) -> None:
-        olds = sorted(self.replacements, key=len, reverse=True)
-        spellings = (_WHITE_SPACE.join(map(re.escape, old.split())) for old in olds)
-        pattern = re.compile("|".join(f"({spelling})" for spelling in spellings))
-        for line in list(_prose(document.root)):
-            matches = [
-                (match.span(), olds[(match.lastindex or 1) - 1]) for match in pattern.finditer(line.text)
-            ]
-            for _span, old in matches:
-                document.count_hit("replace_text", old)
-            if matches:
-                _rewrite(line, [(span, self.replacements[old]) for span, old in matches])
+    olds = sorted(replacements, key=len, reverse=True)
+    spellings = (_WHITE_SPACE.join(map(re.escape, old.split())) for old in olds)
+    pattern = re.compile("|".join(f"({spelling})" for spelling in spellings))
+    for line in list(_prose(document.root)):
+        matches = [(match.span(), olds[(match.lastindex or 1) - 1]) for match in pattern.finditer(line.text)]
+        for _span, old in matches:
+            document.count_hit("replace_text", old)
+        if matches:
+            _rewrite(line, [(span, replacements[old]) for span, old in matches])
 
 
 def closing_lines(document: Document) -> set[str]:
-    """The last lines of a converted post, as `RemoveLines` would be given them."""
+    """The last lines of a converted post, as `remove_lines` would be given them."""
     blocks = [block for block in document.root[-_CLOSING_BLOCKS:] if block.tag in ("p", "blockquote", "div")]
     lines: list[TextLine] = []
     while blocks and len(lines) < _CLOSING_BLOCKS:

@@ -1,9 +1,24 @@
-"""Each picture becomes a figure with its own link, caption, width and alignment."""
+"""Each picture becomes a figure with its own link, caption, width and alignment.
+
+Slide shows, and the grids that a backup flattens into figures that touch, become galleries.
+"""
+
+from itertools import groupby
 
 from processors.document import Document
 from processors.dom import urls
 from processors.dom.css import percent, pixels, size_of, style_of
-from processors.dom.query import Element, classes, has_picture, role_of, select, with_class
+from processors.dom.query import (
+    Element,
+    classes,
+    has_picture,
+    is_in,
+    role_of,
+    select,
+    text_of,
+    with_class,
+    with_role,
+)
 from processors.dom.tree import copy_attributes, make, move_content, remove, replace
 from processors.marks import ALIGN, FILE, FLUSH_RIGHT, Role
 
@@ -17,11 +32,14 @@ _FLOAT_CLASSES = {"floatLeft": "left", "floatRight": "right", "alignleft": "left
 _CENTRED_CLASSES = {"alignCenter", "widthContent", "aligncenter"}
 _FRAME_CLASSES = {"imageblock", "wp-caption"}
 
+_FULL_ROW = 90  # per cent; the gaps take the rest
+_MAX_COLUMNS = 8
+
 
 def convert_pictures(document: Document) -> None:
     names = []
     for picture in list(document.root.iter("img")):
-        if role_of(picture) is None and Role.ORIGINAL not in map(role_of, picture.iterancestors("div")):
+        if role_of(picture) is None and not is_in(picture, Role.ORIGINAL):
             frame = next(filter(_is_frame, picture.iterancestors()), None)
             is_inline = frame is None and _is_part_of_the_text(picture)
             if (name := picture.get(FILE)) and not (is_inline or _is_ornament(picture, frame)):
@@ -47,11 +65,11 @@ def _figure(picture: Element, frame: Element | None) -> Element:
     if align := _alignment(picture, frame):
         figure.set(ALIGN, align)
     if frame is not None and not select(frame, "descendant::img[2]"):
-        figure.extend(take_caption(frame))
+        figure.extend(_take_caption(frame))
     return figure
 
 
-def take_caption(frame: Element) -> list[Element]:
+def _take_caption(frame: Element) -> list[Element]:
     """The frame's caption as a `figcaption`, taken out of it, if it has one."""
     found = frame.findall("figcaption") or with_class(frame, "cap1", "cap2", "wp-caption-text")
     captions = [caption for caption in found if not has_picture(caption)][:1]
@@ -109,3 +127,96 @@ def _paragraph_float(node: Element) -> str:
     parent = node.getparent()
     side = style_of(parent).get("float", "") if parent is not None and parent.tag == "p" else ""
     return side if side in _FLOATS else ""
+
+
+def remove_slide_controls(document: Document) -> None:
+    for show in with_class(document.root, "imageslideblock"):
+        for control in [*show.iter("button"), *with_class(show, "mark")]:
+            remove(control)
+        for slide in show.iterdescendants():
+            slide.attrib.pop("style", None)  # all but one may be hidden
+
+
+def form_galleries(document: Document) -> None:
+    runs: list[list[tuple[Element, Element]]] = []
+    for frame in [figure for figure in document.root.iter("figure") if role_of(figure) is None]:
+        pictures = with_role(frame, "figure", Role.IMAGE)
+        if not pictures or not _holds_only(frame, pictures):
+            continue
+        if len(pictures) > 1:
+            _place(frame, pictures, _take_caption(frame), _columns_for(len(pictures)))
+        elif runs and (before := runs[-1][-1][0]).getnext() is frame and not before.tail:
+            runs[-1].append((frame, pictures[0]))
+        else:
+            runs.append([(frame, pictures[0])])
+    for run in runs:
+        if len(run) > 1:
+            _arrange(run)
+
+
+def _holds_only(frame: Element, pictures: list[Element]) -> bool:
+    """Moving the pictures out of a frame with anything else in it would change the order."""
+    parts = [*pictures, *frame.findall("figcaption")]
+    has_other_text = len("".join(text_of(frame).split())) > sum(
+        len("".join(text_of(p).split())) for p in parts
+    )
+    return not has_other_text and len(frame.findall(".//figure")) == len(pictures)
+
+
+def _arrange(run: list[tuple[Element, Element]]) -> None:
+    for kind, group in groupby(run, key=lambda pair: _kind(*pair)):
+        members = list(group)
+        if kind == "alone" or len(members) == 1:
+            continue
+        rows = _rows(members) if kind == "grid" else [members]
+        # Every picture of a grid repeats the grid's caption, which belongs under its last row.
+        shared = [_shared_caption([picture for _, picture in row]) for row in rows]
+        for row, caption, following in zip(rows, shared, [*shared[1:], ""], strict=True):
+            pictures = [picture for _, picture in row]
+            if len(pictures) == 1 and caption != following:
+                continue
+            captions = [each for picture in pictures for each in _take_caption(picture)] if caption else []
+            columns = len(row) if kind == "grid" else _columns_for(len(row))
+            if len(pictures) > 1:
+                _place(row[0][0], pictures, captions[:1] if caption != following else [], columns)
+
+
+def _kind(frame: Element, picture: Element) -> str:
+    if _share(frame):
+        return "grid"
+    is_sized = any(image.get("width") for image in picture.iter("img"))
+    return "alone" if is_sized or picture.get(ALIGN) in ("left", "right") else "plain"
+
+
+def _share(frame: Element) -> float:
+    return percent(style_of(frame).get("width", ""))
+
+
+def _rows(members: list[tuple[Element, Element]]) -> list[list[tuple[Element, Element]]]:
+    rows: list[list[tuple[Element, Element]]] = []
+    filled = float(_FULL_ROW)
+    for frame, picture in members:
+        if filled >= _FULL_ROW and (not rows or filled + _share(frame) > 100.5):
+            rows.append([])
+            filled = 0
+        rows[-1].append((frame, picture))
+        filled += _share(frame)
+    return rows
+
+
+def _shared_caption(pictures: list[Element]) -> str:
+    captions = {text_of(picture) for picture in pictures}
+    return captions.pop() if len(captions) == 1 else ""
+
+
+def _columns_for(count: int) -> int:
+    return 2 if count in (2, 4) else min(count, 3)
+
+
+def _place(frame: Element, pictures: list[Element], caption: list[Element], columns: int) -> None:
+    for picture in pictures:
+        picture.attrib.pop(ALIGN, None)
+        for image in picture.iter("img"):
+            image.attrib.pop("width", None)
+    columns = min(columns, _MAX_COLUMNS)
+    frame.insert(0, make("figure", *pictures, *caption, role=Role.GALLERY, detail=str(columns)))

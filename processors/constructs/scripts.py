@@ -3,7 +3,7 @@
 import re
 
 from processors.document import Document
-from processors.dom.query import HEADINGS, Element, excerpt, has_picture, select, still_within, text_of
+from processors.dom.query import HEADINGS, Element, excerpt, has_picture, is_in, select, still_within, text_of
 from processors.dom.tree import make, move_content, reduce_to_text, replace
 from processors.notes import NoteKind
 
@@ -26,8 +26,28 @@ _HEADS_CONTENT = re.compile(r"accordion|collaps|faq|question|quiz|option|choice|
 _CANNOT_HOLD_A_LINK = ("img", "table", "thead", "tbody", "tr", "ul", "ol")
 _LONGEST_LABEL = 20
 
+SCRIPT_REMOVED = NoteKind(
+    "ScriptRemoved", "A script was removed: {script}. Check whether the post showed something with it."
+)
 
-def remove_script_buttons(document: Document, handled: list[Element]) -> None:
+# Doing nothing, or opening Tistory's own picture viewer.
+_IDLE_HANDLER = re.compile(r"(?:return false|open_img\([^)]*\)|[\s;])*")
+_DATA_TYPES = ("application/ld+json", "importmap", "speculationrules", "text/x-mathjax-config")
+# Players, diagrams, formulas, code and tables of contents have steps of their own. Counters show nothing.
+_ACCOUNTED_FOR = re.compile(
+    r"platform\.(?:twitter|x)\.com/widgets|instagram\.com/.*embeds?\.js|tiktok\.com/embed|roughmap"
+    r"|player\.vimeo\.com/api|embed\.reddit\.com|embed\.bsky\.app"
+    r"|mermaid|mathjax|katex|highlight(?:\.min|\.pack|js)?[./@-]|/prism|prettify|jquery\.toc|tocbot"
+    r"|polyfill|google-analytics\.com|googletagmanager\.com|wcs\.naver\.",
+    re.I,
+)
+_SETS_ONE_OF_THOSE_UP = re.compile(
+    r"(?:import mermaid|(?:window\.)?MathJax\b|mermaid\.init|hljs\.|tocbot\.|new daum\.roughmap"
+    r"|window\.dataLayer).{0,600}"
+)
+
+
+def _remove_script_buttons(document: Document, handled: list[Element]) -> None:
     """`handled` are the elements that have a handler."""
     root = document.root
     script_links = [link for link in root.iter("a") if link.get("href", "").startswith("javascript:")]
@@ -99,35 +119,14 @@ def _is_content(node: Element, label: str) -> bool:
         or select(node, ".//iframe | .//video | .//audio | .//pre")
         or not {"aria-controls", "popovertarget", "commandfor"}.isdisjoint(node.keys())
         or _HEADS_CONTENT.search(f"{_names(node)} {_action(node)} {node.xpath('string(../@class)')}")
-        or next(node.iterancestors("summary", *HEADINGS), None) is not None
+        or is_in(node, "summary", *HEADINGS)
     )
-
-
-SCRIPT_REMOVED = NoteKind(
-    "ScriptRemoved", "A script was removed: {script}. Check whether the post showed something with it."
-)
-
-# Doing nothing, or opening Tistory's own picture viewer.
-_IDLE_HANDLER = re.compile(r"(?:return false|open_img\([^)]*\)|[\s;])*")
-_DATA_TYPES = ("application/ld+json", "importmap", "speculationrules", "text/x-mathjax-config")
-# Players, diagrams, formulas, code and tables of contents have steps of their own. Counters show nothing.
-_ACCOUNTED_FOR = re.compile(
-    r"platform\.(?:twitter|x)\.com/widgets|instagram\.com/.*embeds?\.js|tiktok\.com/embed|roughmap"
-    r"|player\.vimeo\.com/api|embed\.reddit\.com|embed\.bsky\.app"
-    r"|mermaid|mathjax|katex|highlight(?:\.min|\.pack|js)?[./@-]|/prism|prettify|jquery\.toc|tocbot"
-    r"|polyfill|google-analytics\.com|googletagmanager\.com|wcs\.naver\.",
-    re.I,
-)
-_SETS_ONE_OF_THOSE_UP = re.compile(
-    r"(?:import mermaid|(?:window\.)?MathJax\b|mermaid\.init|hljs\.|tocbot\.|new daum\.roughmap"
-    r"|window\.dataLayer).{0,600}"
-)
 
 
 def remove_scripts(document: Document) -> None:
     root = document.root
     handled = select(root, "descendant::*/@*[starts-with(name(), 'on')]/..")
-    remove_script_buttons(document, handled)
+    _remove_script_buttons(document, handled)
     for node in handled:
         for name, handler in node.items():
             if name.startswith("on") and not _IDLE_HANDLER.fullmatch(handler):

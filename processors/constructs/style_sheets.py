@@ -9,47 +9,12 @@ import tinycss2
 from processors.characters import xml_safe
 from processors.document import Document
 from processors.dom.colours import hex_colour, is_pale
-from processors.dom.concealment import hiding_properties
-from processors.dom.css import declarations
+from processors.dom.css import declarations, hiding_properties
 from processors.dom.query import Element, has_content, select
 from processors.dom.tree import append_text, reduce_to_text
 from processors.notes import NoteKind
 
 _COUNTER = re.compile(r"([a-z_][\w-]*)(?:\s+(-?\d{1,6}))?")
-
-
-class Counters:
-    """Must be shown the styles in the order of the page. A counter nested in itself is not told apart."""
-
-    def __init__(self) -> None:
-        self.values: Counter[str] = Counter()
-
-    def advance(self, style: str) -> None:
-        if "counter-" not in style:
-            return
-        properties = declarations(style)
-        for name, start in _COUNTER.findall(properties.get("counter-reset", "")):
-            self.values[name] = int(start or 0)
-        for name, step in _COUNTER.findall(properties.get("counter-increment", "")):
-            self.values[name] += int(step or 1)
-
-
-def generated_text(node: Element, style: str, counters: Counters) -> str:
-    content = next((part for part in style.split(";") if part.startswith("content:")), "")
-    if "counter" in content and node.xpath("ancestor-or-self::li[1]/parent::ol"):
-        return ""  # the list will number itself
-    text = ""
-    for part in tinycss2.parse_component_value_list(content):
-        if part.type == "string":
-            text += part.value
-        elif part.type == "function":
-            name = next((each.lower_value for each in part.arguments if each.type == "ident"), "")
-            if part.lower_name == "counter":
-                text += str(counters.values[name])
-            elif part.lower_name == "attr":
-                text += dict(node.items()).get(name, "")
-    return text
-
 
 STYLES_REMOVED = NoteKind(
     "StyleSheetRemoved",
@@ -76,6 +41,39 @@ _TAILWIND = """
 """
 
 
+class _Counters:
+    """Must be shown the styles in the order of the page. A counter nested in itself is not told apart."""
+
+    def __init__(self) -> None:
+        self.values: Counter[str] = Counter()
+
+    def advance(self, style: str) -> None:
+        if "counter-" not in style:
+            return
+        properties = declarations(style)
+        for name, start in _COUNTER.findall(properties.get("counter-reset", "")):
+            self.values[name] = int(start or 0)
+        for name, step in _COUNTER.findall(properties.get("counter-increment", "")):
+            self.values[name] += int(step or 1)
+
+
+def _generated_text(node: Element, style: str, counters: _Counters) -> str:
+    content = next((part for part in style.split(";") if part.startswith("content:")), "")
+    if "counter" in content and node.xpath("ancestor-or-self::li[1]/parent::ol"):
+        return ""  # the list will number itself
+    text = ""
+    for part in tinycss2.parse_component_value_list(content):
+        if part.type == "string":
+            text += part.value
+        elif part.type == "function":
+            name = next((each.lower_value for each in part.arguments if each.type == "ident"), "")
+            if part.lower_name == "counter":
+                text += str(counters.values[name])
+            elif part.lower_name == "attr":
+                text += dict(node.items()).get(name, "")
+    return text
+
+
 def apply_style_sheets(document: Document) -> None:
     root = document.root
     sheets = [sheet for sheet in root.iter("style") if not select(sheet, _NOT_IN_FORCE)]
@@ -89,7 +87,7 @@ def apply_style_sheets(document: Document) -> None:
     rules = [rule for sheet in sheets for rule in read_rules(sheet.text or "", sheet.get("media", ""))]
     rules += read_rules(library, "")
     root.set("class", _BODY_CLASSES)
-    counters = Counters()
+    counters = _Counters()
     styled = list(cascade(root.getroottree().getroot(), rules))
     for node, style, generated, _ in styled:
         node.set("style", xml_safe(_inherited_from_page(style) if node is root else style))
@@ -97,7 +95,7 @@ def apply_style_sheets(document: Document) -> None:
         for side, look in generated.items():
             if side in ("before", "after") and not hiding_properties(declarations(look)):
                 counters.advance(look)
-                _add_label(node, side, xml_safe(generated_text(node, look, counters)), look)
+                _add_label(node, side, xml_safe(_generated_text(node, look, counters)), look)
     for sheet in sheets:
         reduce_to_text(sheet)
     _hide_repeats(root, [each.node for each in styled if each.is_for_other_screens])

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import tinycss2
 from cssselect2 import ElementWrapper, Matcher, SelectorError, compile_selector_list
 
-from processors.dom.concealment import hiding_properties
-from processors.dom.css import declarations, pixels
+from processors.dom.css import declarations, hiding_properties, pixels
 from processors.dom.query import Element, classes, select
 
 MAX_VALUE_LENGTH = 500  # a value is copied to every element that it applies to, and may hold a whole picture
@@ -20,6 +19,10 @@ _WIDTH_LIMIT = re.compile(r"\(\s*(min|max)-(?:device-)?width\s*:([^)]*)\)")
 _ON_PAPER = re.compile(r"\s*(?:only\s+)?(?:print|speech)\b[^,]*")
 _READS_SIBLINGS = re.compile(r"~(?!=)|-of-type|\sof\s|:has\(", re.I)
 _CONDITIONS = re.compile(r"\([^()]*\)|\[[^\]]*\]|::?[\w-]+")
+
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*))?\)")
+_VARIABLE_HOPS = 5
+_SPRAWL = f"descendant::*/*[1001] | {'*/' * 100}*"  # where a costly rule could take minutes
 
 
 class Declaration(NamedTuple):
@@ -102,11 +105,6 @@ def _selected(prelude: Any, declarations: list[Declaration], is_in_force: bool) 
 
 def _text(tokens: Any) -> str:
     return str(tinycss2.serialize(token for token in tokens if token.type != "comment"))
-
-
-_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*))?\)")
-_VARIABLE_HOPS = 5
-_SPRAWL = f"descendant::*/*[1001] | {'*/' * 100}*"  # where a costly rule could take minutes
 
 
 class Styled(NamedTuple):

@@ -56,6 +56,11 @@ def is_within(node: Element, ancestor: Element) -> bool:
     return any(each is ancestor for each in node.iterancestors(str(ancestor.tag)))
 
 
+def is_in(node: Element, *kinds: str | Role) -> bool:
+    """Whether an ancestor has one of these tags or roles."""
+    return any(each.tag in kinds or role_of(each) in kinds for each in node.iterancestors())
+
+
 def still_within(root: Element, nodes: Iterable[Element]) -> Iterator[Element]:
     """For a loop that changes the tree: skips the nodes that went with an earlier one."""
     return (node for node in list(nodes) if is_within(node, root))

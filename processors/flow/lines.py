@@ -25,6 +25,17 @@ _LEAST_GAP = {"margin": 4, "padding": 8}  # pixels
 _LEAST_HALF_GAP = 3
 _LONGEST_LABEL = 20
 
+_SPACES = re.compile(r"[\t\r\n][ \t\r\n]*| [ \t\r\n]+")
+# The editor makes every space of pasted text a no-break one, and such a line cannot wrap on a phone.
+_HARD_SPACE_BETWEEN_WORDS = re.compile(r"\xa0(?<=\S.)(?=\S)")
+_DELIBERATE_HARD_SPACES = 2
+_KEEPS_LINES = frozenset(("pre", "pre-wrap", "pre-line", "break-spaces"))
+_NESTING = ("strong", "em", "u", "s", "code", "kbd", "sub", "sup")
+_ORDINARY_SIZES = (14.5, 17.5)  # other sites' body text
+
+_Wrapper = tuple[str, Attributes]
+_Run = tuple[str | Element, Look]
+
 
 def keep_row_on_one_line(row: Element) -> None:
     """A flex row of a number or a label and one piece of text is a line, even if its parts are `div`s."""
@@ -84,18 +95,6 @@ def _width(style: Mapping[str, str], name: str, side: str) -> float:
     both_ends = style.get(f"{name}-inline", around[SPREAD[len(around)][SIDES.index(side)]]).split()
     length = style.get(f"{name}-{side}") or style.get(f"{name}-inline-{end}") or both_ends[index]
     return pixels(length, relative_to=NORMAL_SIZE)
-
-
-_SPACES = re.compile(r"[\t\r\n][ \t\r\n]*| [ \t\r\n]+")
-# The editor makes every space of pasted text a no-break one, and such a line cannot wrap on a phone.
-_HARD_SPACE_BETWEEN_WORDS = re.compile(r"\xa0(?<=\S.)(?=\S)")
-_DELIBERATE_HARD_SPACES = 2
-_KEEPS_LINES = frozenset(("pre", "pre-wrap", "pre-line", "break-spaces"))
-_NESTING = ("strong", "em", "u", "s", "code", "kbd", "sub", "sup")
-_ORDINARY_SIZES = (14.5, 17.5)  # other sites' body text
-
-_Wrapper = tuple[str, Attributes]
-_Run = tuple[str | Element, Look]
 
 
 class Lines:

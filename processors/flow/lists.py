@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from processors.dom.css import style_of
-from processors.dom.query import BLANKS, HEADINGS, LISTS, Element, role_of, text_of
+from processors.dom.query import BLANKS, HEADINGS, LISTS, Element, is_in, role_of, text_of
 from processors.dom.tree import lookalike, make, move_content
 from processors.flow.as_lines import fill_with_lines, trimmed
 from processors.flow.look import Flatten, Look, look_inside
@@ -18,7 +18,7 @@ _TYPE_ATTRIBUTES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", 
 def gather_stray_items(root: Element) -> None:
     """Items that were pasted without their list still show bullets."""
     for item in list(root.iter("li")):
-        if next(item.iterancestors(*LIST_TAGS), None) is not None:
+        if is_in(item, *LIST_TAGS):
             continue
         holder = item.getprevious()
         if holder is None or holder.tag != "ul" or (holder.tail or "").strip(BLANKS):

@@ -1,5 +1,6 @@
-"""The last touches to flat blocks: joining lines into paragraphs, text sizes, floats and buttons."""
+"""The last touches to flat blocks: paragraphs, text sizes, floats, buttons and long words."""
 
+import re
 from collections import Counter
 from itertools import takewhile
 
@@ -8,13 +9,28 @@ from lxml import etree
 from processors.document import Document
 from processors.dom.colours import background_of, is_dark
 from processors.dom.css import percent, style_of
-from processors.dom.query import LISTS, Element, raw_text, role_of, select, with_role
-from processors.dom.tree import make, move_content, set_role, unwrap_all
+from processors.dom.query import HEADINGS, LISTS, Element, is_in, raw_text, role_of, select, with_role
+from processors.dom.text import TextLine, text_lines
+from processors.dom.tree import make, move_content, replace, set_role, unwrap_all
 from processors.flow.as_lines import is_empty_line, trimmed
 from processors.marks import ALIGN, Role
 
 _LINE_HEIGHT = 24
 _MAX_SPACER = 240
+_ENOUGH_TO_JUDGE = 200  # characters
+
+TEXT_BLOCKS = ("p", *HEADINGS, "li", "summary", "figcaption", "td", "th")
+_FORMULAS = (Role.FORMULA, Role.INLINE_MATH)
+
+# A line may end after any Hangul, Chinese or Japanese character, and after an emoji.
+_UNBROKEN = "[!-~\xa0-\u10ff\u1e00-\u1fff\u2010-\u27ff]"
+_WIDE_SIGN = "[\u2010-\u27ff]"
+# What may not fit in 330 px, the column of the default theme on a phone.
+_TOO_LONG = re.compile(f"{_UNBROKEN}{{24,}}|{_WIDE_SIGN}{{14,}}")
+_TOO_LONG_IF_LARGE = re.compile(f"{_UNBROKEN}{{16,}}|{_WIDE_SIGN}{{8,}}")
+# A table breaks no word, in any script. It scrolls, so only one column has to fit.
+TOO_LONG_FOR_A_CELL = re.compile(r"\S{30,}|[\u3000-\ud7ff]{16,}")
+_MAY_BE_LONG = re.compile(f"{_UNBROKEN}{_UNBROKEN}{{7}}(?:{_UNBROKEN}{{8}}|(?<={_WIDE_SIGN}{{8}}))")
 
 
 def join_lines(document: Document) -> None:
@@ -61,9 +77,6 @@ def _are_banners_in_a_row(first: Element, second: Element) -> bool:
 def _spacer(empty_lines: int) -> Element:
     """The first empty line is the space that paragraphs have anyway."""
     return make("div", role=Role.SPACER, detail=str(min((empty_lines - 1) * _LINE_HEIGHT, _MAX_SPACER)))
-
-
-_ENOUGH_TO_JUDGE = 200  # characters
 
 
 def settle_sizes(document: Document) -> None:
@@ -129,3 +142,55 @@ def _colours(face: Element) -> str:
     background = background_of(style_of(face))
     text = style_of(face).get("color") or ("#ffffff" if is_dark(background) else "#000000")
     return f"color:{text};background-color:{background}"
+
+
+def lines_of(block: Element) -> list[TextLine]:
+    """A formula ends a line, and its source is in none."""
+    return list(text_lines(block, (), lambda node: node.tag in LISTS or role_of(node) in _FORMULAS))
+
+
+def let_long_words_wrap(document: Document) -> None:
+    """Themes leave a long address, name or row of signs unbroken, and no block has a setting for it.
+
+    Cards, code and buttons wrap anywhere by themselves.
+    """
+    for block in list(document.root.iter(*TEXT_BLOCKS, "figure")):
+        if block.tag == "figure" and role_of(block) is not Role.FILE:
+            continue
+        text = raw_text(block)
+        if block.tag in ("td", "th"):
+            too_long = TOO_LONG_FOR_A_CELL
+        elif _MAY_BE_LONG.search(text):
+            too_long = _TOO_LONG_IF_LARGE if _may_be_large(block) else _TOO_LONG
+        else:
+            continue
+        if too_long.search(text) and not is_in(block, Role.CARD):
+            for line in lines_of(block):
+                _mark(line, too_long)
+            for formula in with_role(block, "span", Role.FORMULA):
+                if too_long.search(formula.text or ""):
+                    replace(formula, holder := make("span", role=Role.LONG_WORD))
+                    holder.append(formula)
+
+
+def _may_be_large(block: Element) -> bool:
+    return block.tag in HEADINGS or any(
+        "font-size" in node.get("style", "") for node in block.iter("p", "span")
+    )
+
+
+def _mark(line: TextLine, too_long: re.Pattern[str]) -> None:
+    """A word may lie in several formats, and each part of it is marked."""
+    words = [word.span() for word in too_long.finditer(line.text)][::-1]
+    offset = 0
+    for piece in line.pieces if words else ():
+        text, parts = piece.text, []
+        while words and (start := max(words[-1][0] - offset, 0)) < len(text):
+            end = words[-1][1] - offset
+            parts.append((start, end, make("span", text[start:end], role=Role.LONG_WORD)))
+            if end > len(text):
+                break
+            words.pop()
+        if parts:
+            piece.splice(parts)
+        offset += len(text)

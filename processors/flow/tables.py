@@ -13,7 +13,7 @@ from processors.dom.tree import make
 from processors.flow.as_lines import fill_with_lines, is_empty_line, trimmed
 from processors.flow.boxes import background_colour, box_style, boxed
 from processors.flow.look import Flatten, Look, look_inside
-from processors.flow.prose import TOO_LONG_FOR_A_CELL, lines_of
+from processors.flow.paragraphs import TOO_LONG_FOR_A_CELL, lines_of
 from processors.marks import ALIGN, Role
 from processors.notes import Note, NoteKind
 
