@@ -143,12 +143,10 @@ class PlannedPost:
     notes: tuple[Note, ...] = ()
     is_vouched_for: bool = False
     """With `--status publish` the user takes the place of the old blog's proof."""
-    is_retitled: bool = False
-    """The title is that of the old blog's page, and not the backup's."""
-    has_slug_of_refused_title: bool = False
-    """The site refused the title that the slug was made from, and the post has another in its place."""
-    withheld_links: frozenset[int] = frozenset()
-    """Posts that other posts may link to, but this one may not."""
+    tag_line: tuple[str, ...] = ()
+    """The tags that no visitor may know of. They have left `post.tags`, and are the post's last line."""
+    details: str = ""
+    """A digest of its date, its category and all its tags."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ class Place(StrEnum):
 
     POST = "name"
     PAGE = "pagename"
+    ID = "p"
     CATEGORY = "category_name"
     TAG = "tag"
     SEARCH = "s"

@@ -6,15 +6,20 @@ from dataclasses import asdict, dataclass
 
 from migrator.config.loading import require_site
 from migrator.config.settings import Route, Settings
-from migrator.i18n import _, note_text
+from migrator.i18n import Message, note_text
 from migrator.run.front_end import FrontEnd
-from migrator.run.live_site import log_in, open_planned_site, tell_forecast
-from migrator.run.pictures import shrink_pictures
-from migrator.targets.live.forecast import Forecast
+from migrator.run.live_site import (
+    Forecast,
+    convert_and_tally,
+    log_in,
+    open_planned_site,
+    rehearse,
+    tell_forecast,
+)
 from migrator.wordpress.connect import find_wordpress
 from migrator.wordpress.discovery import Permalinks
 from migrator.wordpress.findings import Finding, SiteNotReadyError
-from migrator.wordpress.rehearsal import cautions_about, rehearse
+from migrator.wordpress.rehearsal import cautions_about
 from migrator.wordpress.site import Site
 
 _AUTHORIZATION_PAGE = "/wp-admin/authorize-application.php?app_name=tistory2wp"
@@ -85,10 +90,9 @@ def kinds_of_finding(error: Exception) -> set[str]:
 @contextmanager
 def _open_site(settings: Settings, front: FrontEnd) -> Iterator[tuple[Site, Forecast | None]]:
     if settings.backup:
-        with open_planned_site(settings, front) as (target, inputs, plan):
-            posts = list(plan.posts.values())
-            shrink_pictures(inputs, posts, front)
-            yield target.site, tell_forecast(target, inputs, posts, front)
+        with open_planned_site(settings, front) as (target, inputs):
+            convert_and_tally(target, inputs, front)
+            yield target.executor.site, tell_forecast(target, inputs, front)
     else:
         with log_in(settings, front) as site:
             yield site, None
@@ -96,13 +100,13 @@ def _open_site(settings: Settings, front: FrontEnd) -> Iterator[tuple[Site, Fore
 
 def _tell_settings(site: Site, front: FrontEnd) -> None:
     if site.permalinks is Permalinks.PLAIN:
-        message = _(
+        message = Message(
             'Permalinks are plain, as in /?p=123. For addresses that hold the title, choose "Post name" '
             "under Settings > Permalinks."
         )
         front.tell(message)
     elif site.permalinks:
-        front.tell(_("Permalinks are pretty, as chosen under Settings > Permalinks."))
+        front.tell(Message("Permalinks are pretty, as chosen under Settings > Permalinks."))
 
 
 def _json_of(finding: Finding, severity: str) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from dataclasses import replace
 
 from migrator.backup.reading import open_backup
 from migrator.config.selection import Selection
@@ -12,8 +13,9 @@ from migrator.i18n import _, note_text
 from migrator.inputs import open_inputs
 from migrator.model import PlannedPost
 from migrator.run.front_end import FrontEnd
-from migrator.run.stages import PLACEHOLDER_SITE, plan_run, selected_numbers
-from migrator.targets.wxr.wxr_target import WxrTarget
+from migrator.run.stages import PLACEHOLDER_SITE, select
+from migrator.sync.import_files import Written
+from migrator.sync.plan import make_plan
 from migrator.workspace import open_workspace
 from processors.document import Document, serialise
 
@@ -24,15 +26,16 @@ def explain(settings: Settings, selection: Selection, front: FrontEnd) -> bool:
     """Returns whether every post could be converted."""
     site, failed = settings.site or PLACEHOLDER_SITE, False
     with open_backup(settings.backup) as backup:
-        selected = selected_numbers(backup, selection)
+        options = select(backup, selection)
+        selected = options.selected
         with (
             open_workspace(settings.out, verbose=front.verbose) as workspace,
-            open_inputs(backup, settings, workspace, front.stopping) as inputs,
+            open_inputs(backup, replace(settings, to=None), workspace, front.stopping) as inputs,
         ):
-            plan = plan_run(inputs, WxrTarget(settings.out, workspace.db, site, inputs, whole=False), site)
+            plan = make_plan(inputs, Written(workspace.db, site, inputs.blog).as_state(), site, options)
             for entry in (entry for entry in backup.left_out if entry.number in selected):
                 front.tell(f"#{entry.number} {note_text(entry.note)}")
-                failed |= entry.is_damaged
+                failed = True
             for post, note in plan.excluded.items():
                 if post.number in selected:
                     front.tell(f"#{post.number} {note_text(note)}")

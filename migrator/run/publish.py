@@ -1,28 +1,38 @@
-"""Makes migrated drafts public, with their original dates."""
+"""Makes moved posts public that wait as pending or as drafts, with their original dates."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
 from migrator.backup.reading import open_backup
-from migrator.choices import Choices, is_excluded_on_site
-from migrator.config.selection import Selection
+from migrator.choices import is_excluded_on_site
+from migrator.config.selection import EVERY_POST, Selection
 from migrator.config.settings import Settings
-from migrator.copies.inventory import Inventory, Migrated
-from migrator.copies.known_terms import known_terms
-from migrator.copies.publication import Publication, choose
-from migrator.copies.status import set_status
-from migrator.i18n import _
-from migrator.inputs import stored_answers
-from migrator.model import KOREAN_TIME, Status, Taxonomy, Visibility
-from migrator.run.changes import make_changes, open_migrated_posts, table_of_posts
+from migrator.i18n import Message, _
+from migrator.inputs import open_inputs, stored_answers
+from migrator.model import KOREAN_TIME, Taxonomy, Visibility
 from migrator.run.consent import require_consent, warn_of_pings
 from migrator.run.front_end import FrontEnd
+from migrator.run.live_site import open_moved_blog, require_on_site, send_requests, table_of_posts
+from migrator.sync.apply import Executor
+from migrator.sync.copies import Copy
+from migrator.sync.decide import Action, Reason, Verb, decide_publication
+from migrator.sync.state import State
 from migrator.wording import listed
 from migrator.workspace import Workspace
 
 _NUMBERS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Published:
+    count: int
+    refused: int
+
+    def __bool__(self) -> bool:
+        return not self.refused
 
 
 class Draft(NamedTuple):
@@ -32,88 +42,104 @@ class Draft(NamedTuple):
     wordpress_id: int
 
 
-def publish(settings: Settings, wanted: Selection, excepted: Selection, front: FrontEnd) -> bool:
-    """An empty `wanted` means every draft. Returns whether the site did all that it was asked to."""
-    with open_migrated_posts(settings, front) as (site, workspace, inventory, copies):
-        publication = _choose_among(copies, inventory, workspace, settings, wanted, excepted)
-        _tell_publication(publication, front)
-        if not publication.chosen:
-            return True
-        require_consent(front, _("Publish these posts?"))
+class _Choice(NamedTuple):
+    copy: Copy
+    visibility: Visibility
+    action: Action
 
-        make_public = partial(set_status, site, status=Status.PUBLISH)
-        changes = [
-            (each.copy.title, partial(make_public, each.copy, known_private=each.visibility.is_hidden))
-            for each in publication.chosen
-        ]
-        refused = make_changes([changes], _("Publishing"), settings.workers, front)
-    front.tell(_("Posts published: {count}.").format(count=len(changes) - refused))
-    return not refused
+
+def publish(settings: Settings, wanted: Selection, excepted: Selection, front: FrontEnd) -> Published:
+    """An empty `wanted` means every post that waits."""
+    with open_moved_blog(settings, front) as (site, workspace, state):
+        choices = _choose(state, workspace, settings, wanted, excepted, front)
+        _tell_held_back(choices, front)
+        if not (chosen := [it for it in choices if it.action.verb is Verb.UPDATE]):
+            front.tell(Message("There is nothing to publish."))
+            return Published(0, 0)
+        _tell_chosen(chosen, front)
+        require_consent(front, Message("Publish these posts?"))
+
+        executor = Executor(site, state)
+        requests = [(it.copy.title, partial(executor.carry_out, it.copy.number, it.action)) for it in chosen]
+        (count,) = send_requests([requests], _("Publishing"), settings.workers, front)
+        send_requests([executor.setting_files_right()], _("Publishing"), settings.workers, front)
+    return Published(count, len(chosen) - count)
 
 
 def publishable_drafts(settings: Settings, front: FrontEnd) -> list[Draft]:
-    """Those that publishing every draft would make public. Nothing is changed."""
-    with open_migrated_posts(settings, front) as (_site, workspace, inventory, copies):
-        publication = _choose_among(copies, inventory, workspace, settings, Selection(), Selection())
-    drafts = (each.copy for each in publication.chosen)
-    return [
-        Draft(it.marker.post, it.title, it.post.date.astimezone(KOREAN_TIME), it.post.id) for it in drafts
-    ]
+    """Those that publishing every waiting post would make public. Nothing is changed."""
+    with open_moved_blog(settings, front) as (_site, workspace, state):
+        choices = _choose(state, workspace, settings, EVERY_POST, Selection(), front)
+    copies = (it.copy for it in choices if it.action.verb is Verb.UPDATE)
+    return [Draft(it.number, it.title, it.post.date.astimezone(KOREAN_TIME), it.post.id) for it in copies]
 
 
-def _choose_among(
-    copies: list[Migrated],
-    inventory: Inventory,
+def _choose(
+    state: State,
     workspace: Workspace,
     settings: Settings,
     wanted: Selection,
     excepted: Selection,
-) -> Publication:
-    present = inventory.best_copies(copy for copy in copies if not copy.is_trashed)
-    answers = stored_answers(workspace.db, copies[0].marker.blog if copies else "")
-    return choose(present, answers, wanted, excepted, _excluded(present, inventory, settings))
+    front: FrontEnd,
+) -> list[_Choice]:
+    require_on_site(wanted, state.copies)
+    require_on_site(excepted, state.copies)  # a mistyped exception could publish a diary
+    answers, excluded = stored_answers(workspace.db, state.blog), _excluded(state, workspace, settings, front)
+    choices = []
+    for number, copy in sorted(state.copies.items()):
+        if (not wanted or number in wanted) and number not in excepted and not copy.is_public:
+            visibility = state.answer_about(copy, answers).visibility
+            action = decide_publication(
+                copy, visibility, is_named=wanted.names_singly(number), is_excluded=number in excluded
+            )
+            choices.append(_Choice(copy, visibility, action))
+    return choices
 
 
-def _excluded(copies: Mapping[int, Migrated], inventory: Inventory, settings: Settings) -> Collection[int]:
+def _excluded(state: State, workspace: Workspace, settings: Settings, front: FrontEnd) -> Collection[int]:
     """The backup tells a post's category best, but `publish` also works once the backup is gone."""
     if settings.exclude_categories and settings.backup and all(path.exists() for path in settings.backup):
-        with open_backup(settings.backup) as backup:
-            return Choices.of(settings, backup.posts).excluded
-    terms = known_terms(inventory.terms, {}, ()).items()
-    paths = {term.id: key.path for key, term in terms if key.taxonomy is Taxonomy.CATEGORY}
+        with (
+            open_backup(settings.backup) as backup,
+            open_inputs(backup, replace(settings, offline=True), workspace, front.stopping) as inputs,
+        ):
+            return inputs.choices.excluded
+    paths = {term.id: key.path for key, term in state.terms.items() if key.taxonomy is Taxonomy.CATEGORY}
     return [
         number
-        for number, copy in copies.items()
+        for number, copy in state.copies.items()
         if is_excluded_on_site(settings, number, filter(None, map(paths.get, copy.post.all_term_ids)))
     ]
 
 
-def _tell_publication(publication: Publication, front: FrontEnd) -> None:
-    if publication.held_back:
-        message = _("Private, and published only by their own number after --post: {numbers}")
-        front.tell(message.format(numbers=listed(publication.held_back, _NUMBERS_SHOWN)))
-    if publication.excluded:
-        message = _("Left out by your settings: {numbers}")
-        front.tell(message.format(numbers=listed(publication.excluded, _NUMBERS_SHOWN)))
-    if publication.empty:
-        message = _("Empty, and published only by their own number after --post: {numbers}")
-        front.tell(message.format(numbers=listed(publication.empty, _NUMBERS_SHOWN)))
-    if publication.unfinished:
-        message = _("Not fully delivered, so run migrate again first: {numbers}")
-        front.tell(message.format(numbers=listed(publication.unfinished, _NUMBERS_SHOWN)))
-    if not (chosen := publication.chosen):
-        front.tell(_("There is nothing to publish."))
-        return
-    front.tell(table_of_posts(each.copy for each in chosen))
-    unsure = sum(each.visibility is Visibility.UNKNOWN for each in chosen)
-    message = _("Posts to publish: {count}. Of these, {unsure} might have been private on Tistory.")
-    front.tell(message.format(count=len(chosen), unsure=unsure))
-    if hidden := [each.copy.marker.post for each in chosen if each.visibility.is_hidden]:
-        message = _("Careful: these WERE private or protected on Tistory: {numbers}")
-        front.tell(message.format(numbers=listed(hidden)))
-    if links := [f"{source} → {target}" for source, target in publication.links_to_unpublished]:
-        message = _(
-            "These posts link to posts that stay unpublished, and the link shows their title: {links}"
+def _tell_held_back(choices: Collection[_Choice], front: FrontEnd) -> None:
+    def numbers(reason: Reason) -> str:
+        return listed([it.copy.number for it in choices if it.action.reason is reason], _NUMBERS_SHOWN)
+
+    if private := numbers(Reason.PRIVATE):
+        front.tell(
+            Message("Private, so not published: {numbers}. {remedy.publish_by_number}", numbers=private)
         )
-        front.tell(message.format(links=listed(links)))
+    if excluded := numbers(Reason.EXCLUDED):
+        front.tell(Message("Left out by your settings: {numbers}", numbers=excluded))
+    if empty := numbers(Reason.EMPTY):
+        front.tell(Message("Empty, so not published: {numbers}. {remedy.publish_by_number}", numbers=empty))
+    if unfinished := numbers(Reason.UNFINISHED):
+        front.tell(Message("Not fully delivered: {numbers}. {remedy.migrate_again}", numbers=unfinished))
+
+
+def _tell_chosen(chosen: Collection[_Choice], front: FrontEnd) -> None:
+    front.tell(table_of_posts(it.copy for it in chosen))
+    unsure = sum(it.visibility is Visibility.UNKNOWN for it in chosen)
+    front.tell(
+        Message(
+            "Posts to publish: {count}. Of these, {unsure} might have been private on Tistory.",
+            count=len(chosen),
+            unsure=unsure,
+        )
+    )
+    if hidden := [it.copy.number for it in chosen if it.visibility.is_hidden]:
+        front.tell(
+            Message("Careful: these WERE private or protected on Tistory: {numbers}", numbers=listed(hidden))
+        )
     warn_of_pings(front)

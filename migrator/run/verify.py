@@ -3,21 +3,18 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from migrator.compare.verifier import Verdict, Verifier
 from migrator.config.selection import EVERY_POST, Selection
 from migrator.config.settings import Settings
-from migrator.copies.inventory import Inventory
-from migrator.i18n import _, note_text
+from migrator.i18n import Message, _
 from migrator.inputs import Inputs
 from migrator.model import GUESTBOOK_NUMBER
 from migrator.report.model import note_as_json
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.run.live_site import open_planned_site
-from migrator.run.old_address_check import check_old_addresses
-from migrator.run.stages import departures, selected_numbers
-from migrator.sync.plan import Plan
-from migrator.targets.live.live_target import LiveTarget
-from migrator.targets.live.strays import listed_orphans
+from migrator.run.redirecting import OldAddressCheck, check_old_addresses
+from migrator.sync.compare import Verdict, Verifier
+from migrator.sync.live import LiveTarget
+from migrator.sync.removal import listed_orphans
 from processors.notes import Note, NoteKind
 
 ORPHANED_FILE = NoteKind(
@@ -31,11 +28,16 @@ class Verification:
     verdicts: list[Verdict]
     notes: list[Note]
     """About the site as a whole. They are no differences."""
-    missed_old_addresses: int
+    old_addresses: OldAddressCheck | None = None
+
+    @property
+    def missed_old_addresses(self) -> int:
+        return self.old_addresses.missed if self.old_addresses else 0
 
     @property
     def is_clean(self) -> bool:
-        return not self.missed_old_addresses and not any(verdict.differences for verdict in self.verdicts)
+        has_redirects = self.old_addresses is None or self.old_addresses.passed
+        return has_redirects and not any(verdict.differences for verdict in self.verdicts)
 
     def totals(self) -> dict[str, int]:
         posts = [verdict for verdict in self.verdicts if verdict.number != GUESTBOOK_NUMBER]
@@ -47,15 +49,16 @@ class Verification:
         }
 
     def as_json(self) -> dict[str, object]:
-        differences = [
-            {"post": verdict.number, "title": verdict.title, **note_as_json(note)}
-            for verdict in self.verdicts
-            for note in verdict.differences
-        ]
+        def about(verdict: Verdict, notes: list[Note]) -> list[dict[str, object]]:
+            return [{"post": verdict.number, "title": verdict.title, **note_as_json(note)} for note in notes]
+
         return {
             "ok": self.is_clean,
             **self.totals(),
-            "differences": differences,
+            "differences": [
+                each for verdict in self.verdicts for each in about(verdict, verdict.differences)
+            ],
+            "news": [each for verdict in self.verdicts for each in about(verdict, verdict.news)],
             "missed_old_addresses": self.missed_old_addresses,
             "notes": list(map(note_as_json, self.notes)),
         }
@@ -64,62 +67,53 @@ class Verification:
 def verify(
     settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST, *, old_addresses: bool = False
 ) -> Verification:
-    # Pictures are compared by their originals, whatever a migration made of them.
     with (
-        open_planned_site(replace(settings, shrink_pictures=False, strip_location=False), front) as (
-            target,
-            inputs,
-            plan,
-        ),
+        open_planned_site(replace(settings, shrink_pictures=False), front, selection) as (target, inputs),
         ThreadPoolExecutor(settings.workers) as pool,
     ):
-        selected = selected_numbers(inputs.backup, selection)
-        verdicts = _compare(target, inputs, plan, selected, pool, front)
-        _tell_differences(verdicts, front)
+        site, plan, state = target.executor.site, target.plan, target.plan.existing
+        verdicts = _compare(target, inputs, pool, front)
+        for verdict in verdicts:
+            _tell_verdict(verdict, front)
 
-        notes = [] if selection else [*departures(inputs, plan), *_orphaned_files(target.holdings.inventory)]
+        orphans = listed_orphans(state.media, state.copies.values())
+        notes = [] if selection else [*plan.notes, *(ORPHANED_FILE(url=item.url) for item in orphans)]
         for note in notes:
-            front.tell(note_text(note))
+            front.tell(note)
         for post, note in plan.excluded.items():
-            if post.number in selected and (selection or note.kind.needs_review):
-                front.tell(f"#{post.number} {note_text(note)}")
+            if post.number in target.executor.options.selected and (selection or note.kind.needs_review):
+                front.tell(Message("#{number} {note}", number=post.number, note=note))
                 notes.append(note)
 
-        misses = check_old_addresses(target, inputs, plan, pool, front) if old_addresses else 0
-    verification = Verification(verdicts, notes, misses)
-    message = _("{posts_arrived} of {posts} posts and {pictures_arrived} of {pictures} pictures arrived")
-    front.tell(message.format(**verification.totals()))
-    return verification
+        links = {it: state.copies[it].post.link for it in state.public if not selection or it in selection}
+        redirects = check_old_addresses(site, inputs, plan, links, pool, front) if old_addresses else None
+    return Verification(verdicts, notes, redirects)
 
 
-def _compare(
-    target: LiveTarget,
-    inputs: Inputs,
-    plan: Plan,
-    selected: set[int],
-    pool: ThreadPoolExecutor,
-    front: FrontEnd,
-) -> list[Verdict]:
-    posts, verdicts = plan.only(selected), []
+def _compare(target: LiveTarget, inputs: Inputs, pool: ThreadPoolExecutor, front: FrontEnd) -> list[Verdict]:
+    selected = target.executor.options.selected
+    posts, verdicts = target.plan.only(selected), []
     with cancellable_progress(front, _("Comparing posts")) as advance:
-        for verdict in Verifier(target.assessor(plan), inputs, plan, pool).verdicts(posts):
+        for verdict in Verifier(target.executor, inputs, target.plan, pool).verdicts(posts):
             verdicts.append(verdict)
             advance(len(verdicts), len(posts))
-    damaged = (it for it in inputs.backup.left_out if it.is_damaged and it.number in selected)
-    verdicts += [Verdict(it.number, it.title, [it.note]) for it in damaged]
+    verdicts += [
+        Verdict(it.number, it.title, [it.note]) for it in inputs.backup.left_out if it.number in selected
+    ]
     return sorted(verdicts, key=lambda verdict: verdict.number)
 
 
-def _tell_differences(verdicts: list[Verdict], front: FrontEnd) -> None:
-    for verdict in verdicts:
-        if verdict.differences:
-            front.tell(_("Post {number} ({title}):").format(number=verdict.number, title=verdict.title))
-        shown = verdict.differences if front.verbose else verdict.differences[:_DIFFERENCES_SHOWN]
-        for difference in shown:
-            front.tell(f"    {note_text(difference)}")
-        if more := len(verdict.differences) - len(shown):
-            front.tell("    " + _("And {count} more; -v shows all.").format(count=more))
-
-
-def _orphaned_files(inventory: Inventory) -> list[Note]:
-    return [ORPHANED_FILE(url=item.url) for item in listed_orphans(inventory.media, inventory)]
+def _tell_verdict(verdict: Verdict, front: FrontEnd) -> None:
+    about = {"number": verdict.number, "title": verdict.title}
+    for heading, notes in (
+        (Message("Post {number} ({title}):", **about), verdict.differences),
+        (Message("Post {number} ({title}), as you changed it on WordPress:", **about), verdict.news),
+    ):
+        shown = notes if front.verbose else notes[:_DIFFERENCES_SHOWN]
+        more = [Message("And {count} more. {remedy.show_all}", count=len(notes) - len(shown))] * (
+            shown != notes
+        )
+        if notes:
+            front.tell(heading)
+        for note in (*shown, *more):
+            front.tell(Message("    {note}", note=note))

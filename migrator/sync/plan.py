@@ -1,13 +1,16 @@
-"""Decides every slug and status for the whole backup, so that one post comes out as it does in a full run."""
+"""What is wanted on the site: each post's slug, status and terms, and the new address of each old link.
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+It is decided for the whole backup, so that one post comes out as it does in a full run.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from migrator.choices import Choices
-from migrator.config.selection import Selection
 from migrator.config.settings import StatusChoice
 from migrator.convert import ConvertedPost
+from migrator.inputs import Inputs
 from migrator.model import (
     GUESTBOOK_NUMBER,
     Answer,
@@ -20,154 +23,30 @@ from migrator.model import (
     Visibility,
     needed_by,
 )
+from migrator.sync.copies import Copy
+from migrator.sync.marker import details_of
 from migrator.sync.slugs import Slugs, encoded, is_slug_of, wanted_slug
-from migrator.sync.terms import Term, plan_terms
-from migrator.tistory.answers import Answers
+from migrator.sync.state import State
+from migrator.sync.terms import term_slugs
+from migrator.text import digest
+from migrator.wording import listed
 from processors.notes import Note, NoteKind
 from processors.own_links import Place
 from processors.ports import AddressMap
-
-
-@dataclass(frozen=True)
-class Present:
-    """A post of this blog that is on the site."""
-
-    post: Post
-    """With the title, date and type that it has there, and the digest of the source that was delivered."""
-    status: str = Status.DRAFT
-    is_edited: bool = False
-    is_retitled: bool = False
-    linked_slugs: Collection[str] = ()
-
-    @property
-    def is_public(self) -> bool:
-        return self.status == Status.PUBLISH
-
-
-@dataclass(frozen=True)
-class Existing:
-    foreign_slugs: Collection[str] = ()
-    delivered_slugs: Mapping[int, str] = field(default_factory=dict)
-    settled_slugs: Collection[int] = ()
-    """The posts whose slug stays whatever their title becomes: readers know it, or the user chose it."""
-    present: Mapping[int, Present] = field(default_factory=dict)
-    """Those that have left the backup too. Import files tell nothing of the site, so they leave it empty."""
-    written: Collection[int] = ()
-    """The posts of the last import files."""
-    terms: Sequence[Term] = ()
-    known_private: Collection[int] = ()
-    file_hashes: Collection[str | None] = ()
-    was_published: bool = False
-    """An earlier migration published some post, unlike a user who publishes drafts one by one."""
-
-    @property
-    def public(self) -> set[int]:
-        return {number for number, each in self.present.items() if each.is_public}
-
-
-EXCLUDED = NoteKind("Excluded", "It is left out by {setting} in your settings.", needs_review=False)
-EXCLUDED_BUT_ON_SITE = NoteKind(
-    "ExcludedButOnSite",
-    "It is left out by {setting} in your settings, but is on the site already, with the status {status}. It "
-    "stays there until you run undo --post {number}.",
-)
-
-
-def exclusion_notes(posts: Iterable[Post], choices: Choices, existing: Existing) -> Mapping[Post, Note]:
-    def note(number: int, setting: str) -> Note:
-        if present := existing.present.get(number):
-            return EXCLUDED_BUT_ON_SITE(setting=setting, status=present.status, number=number)
-        return EXCLUDED(setting=setting)
-
-    return {it: note(it.number, choices.excluded[it.number]) for it in posts if it.number in choices.excluded}
-
-
-def under_old_names(addresses: AddressMap, choices: Choices, excluded: Iterable[Post]) -> AddressMap:
-    """A link names a category as the old blog did, and may name a post that does not travel."""
-    titles = {post.number: post.title for post in excluded}
-    renamed = choices.new_categories.items()
-    return replace(
-        addresses,
-        excluded=titles.keys(),
-        titles={**addresses.titles, **titles},
-        categories={old: addresses.categories[new] for old, new in renamed if new in addresses.categories},
-    )
-
-
-def address_of_post(site: str, post_type: PostType, slug: str) -> str:
-    return Place[post_type.name].link(site, encoded(slug))
-
-
-def address_of_term(site: str, key: TermKey, slug: str) -> str:
-    return Place[key.taxonomy.name].link(site, encoded(slug))
-
-
-def hidden_posts(posts: Mapping[int, PlannedPost]) -> set[int]:
-    return {number for number, planned in posts.items() if planned.answer.visibility.is_hidden}
-
-
-def doubtful_posts(posts: Mapping[int, PlannedPost], existing: Existing) -> set[int]:
-    """Those whose slug may tell a title that no visitor has been shown."""
-
-    def is_known(planned: PlannedPost) -> bool:
-        present = existing.present.get(planned.post.number)
-        if present and present.is_edited and not is_slug_of(planned.slug, planned.post, planned.answer.slug):
-            return False  # left alone, it keeps the slug of an earlier title
-        return planned.answer.was_readable or planned.status is Status.PUBLISH
-
-    return {number for number, planned in posts.items() if not is_known(planned)} - existing.public
-
-
-def withholding_new_links(
-    posts: Mapping[int, PlannedPost], doubtful_slugs: Mapping[int, str], existing: Existing
-) -> dict[int, PlannedPost]:
-    """A post that the user has published keeps its links to drafts, and gains none."""
-    guarded = dict(posts)
-    for number in existing.public & posts.keys():
-        linked = existing.present[number].linked_slugs
-        withheld = frozenset(other for other, slug in doubtful_slugs.items() if slug not in linked)
-        guarded[number] = replace(posts[number], withheld_links=withheld)
-    return guarded
-
-
-def address_map(
-    posts: Mapping[int, PlannedPost],
-    term_slugs: Mapping[TermKey, str],
-    unlinkable: Collection[int],
-    old_addresses: tuple[str, ...],
-    site: str,
-) -> AddressMap:
-    def link_to(planned: PlannedPost) -> str | None:
-        is_linkable = planned.post.number not in unlinkable
-        return address_of_post(site, planned.post.type, planned.slug) if is_linkable else None
-
-    numbered = {number: planned for number, planned in posts.items() if number != GUESTBOOK_NUMBER}
-    terms = {key: address_of_term(site, key, slug) for key, slug in term_slugs.items()}
-    guestbook = posts.get(GUESTBOOK_NUMBER)
-    return AddressMap(
-        blogs=old_addresses,
-        home=f"{site}/",
-        posts={number: link_to(planned) for number, planned in numbered.items()},
-        titles={number: planned.post.title for number, planned in numbered.items()},
-        entries={planned.answer.slug: number for number, planned in numbered.items() if planned.answer.slug},
-        categories={key.path: link for key, link in terms.items() if key.taxonomy is Taxonomy.CATEGORY},
-        tags={key.name: link for key, link in terms.items() if key.taxonomy is Taxonomy.TAG},
-        guestbook=address_of_post(site, PostType.PAGE, guestbook.slug) if guestbook else None,
-    )
-
 
 DATE_MOVED = NoteKind(
     "DateMoved",
     "Another post has the same title and time, and WordPress's importer would drop one; this one is "
     "{seconds} s later.",
-    False,
+    needs_review=False,
 )
 PAGE_TAGS_DROPPED = NoteKind(
     "PageTagsDropped", "This becomes a page, and pages have no tags: {tags}.", needs_review=False
 )
-RETITLED = NoteKind(
-    "EditedSinceBackup",
-    "The old blog shows this post under another title, so that one is used. The backup's is: {title}",
+TAGS_AS_TEXT = NoteKind(
+    "TagsAsText",
+    "WordPress shows every tag to visitors, so these are the post's last line until it is public: {tags}.",
+    needs_review=False,
 )
 TYPE_KEPT = NoteKind(
     "TypeKept",
@@ -175,6 +54,48 @@ TYPE_KEPT = NoteKind(
     "back, so it stays what it was.",
     needs_review=False,
 )
+EXCLUDED = NoteKind("Excluded", "It is left out by your choices. {remedy.left_out_by}", needs_review=False)
+EXCLUDED_BUT_ON_SITE = NoteKind(
+    "ExcludedButOnSite",
+    "It is left out by your choices, but is on the site already, with the status {status}. "
+    "{remedy.left_out_by} {remedy.undo_post}",
+)
+EXCLUDED_BUT_PUBLIC = NoteKind(
+    "ExcludedButOnSite",
+    "These posts are left out by your choices, but an earlier run published them: {numbers}. "
+    "{remedy.undo_post}",
+)
+LEFT_THE_BACKUP = NoteKind(
+    "LeftTheBackup",
+    "These posts are on the site but not in this backup: {numbers}. They stay, and so do their redirects. "
+    "If you deleted one on Tistory, delete it on WordPress too.",
+)
+LEFT_THE_IMPORT_FILES = NoteKind(
+    "LeftTheBackup",
+    "These posts were in the last import files but are not in this backup: {numbers}. If you imported one "
+    "and have deleted it on Tistory, delete it on WordPress too.",
+)
+POST_NOT_MOVED = NoteKind(
+    "LinkToUnmovedPost",
+    "It links to post {number}, which this run does not move or publish, so readers get an error there. "
+    "{remedy.move_linked_post}",
+)
+TERM_NOT_MOVED = NoteKind(
+    "LinkToUnmovedPost",
+    "It links to the category or tag {name}, none of whose posts is moved yet. Readers get an error there "
+    "until one is.",
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user asked of one run."""
+
+    selected: Collection[int]
+    named: Collection[int] = ()
+    """Each by its own number, and not by a range."""
+    force: bool = False
+    is_whole: bool = True
 
 
 @dataclass(frozen=True)
@@ -185,117 +106,75 @@ class Plan:
     posts: Mapping[int, PlannedPost]
     term_slugs: Mapping[TermKey, str]
     addresses: AddressMap
-    existing: Existing
+    existing: State
     excluded: Mapping[Post, Note]
     departed: Mapping[int, PlannedPost]
     """On the site, but not among the posts to move. They stay, and so do links and redirects to them."""
+    notes: Sequence[Note]
 
     def only(self, numbers: Collection[int]) -> list[PlannedPost]:
         return [planned for number, planned in self.posts.items() if number in numbers]
 
 
-def make_plan(
-    posts: Sequence[Post],
-    answers: Answers,
-    existing: Existing,
-    *,
-    choices: Choices,
-    status_choice: StatusChoice,
-    blog: str,
-    old_addresses: tuple[str, ...],
-    site: str,
-    selection: Selection,
-) -> Plan:
-    def choice_for(post: Post) -> StatusChoice:
-        """Once a move has begun, the user vouches for the posts she names, not for those they link to."""
-        stays_as_it_is = selection and post.number not in selection and existing.present
-        return StatusChoice.AUTO if stays_as_it_is else status_choice
-
-    excluded = exclusion_notes(posts, choices, existing)
-    chosen = (choices.renamed(post) for post in posts if post.number not in choices.excluded)
-    each = [_plan_post(post, _answer(post, answers, existing), existing, choice_for(post)) for post in chosen]
-    slugs = _slugs(each, existing)
-    planned = {it.post.number: replace(it, slug=slugs[it.post.number]) for it in _importable(each)}
-    departed = {
-        number: _as_it_stands(present, _answer(present.post, answers, existing), slugs[number])
-        for number, present in existing.present.items()
-        if number not in planned and number in slugs
+def make_plan(inputs: Inputs, state: State, site: str, options: Options) -> Plan:
+    choices, posts = inputs.choices, inputs.posts()
+    each = [_plan_post(post, inputs, state, options) for post in posts if post.number not in choices.excluded]
+    each = list(_importable(each))
+    slugs = _slugs(each, state, options)
+    planned = {
+        it.post.number: replace(it, slug=slugs[it.post.number]) for it in _with_tag_lines(each, inputs, state)
     }
-    term_slugs = plan_terms([it.post for it in planned.values()], existing.terms)
-
-    everything = planned | departed
-    unlinkable, doubtful = hidden_posts(everything), doubtful_posts(everything, existing)
-    is_publishing = any(it.status is Status.PUBLISH for it in planned.values())
-    if is_publishing or existing.was_published or any(answers.once_readable()):
-        unlinkable |= doubtful
-    else:  # all are drafts and link to each other; `publish` warns of that
-        planned = withholding_new_links(planned, {it: everything[it].slug for it in doubtful}, existing)
-    addresses = address_map(everything, term_slugs, unlinkable, old_addresses, site)
-    addresses = under_old_names(addresses, choices, excluded)
-    return Plan(blog, site, planned, term_slugs, addresses, existing, excluded, departed)
-
-
-def _answer(post: Post, answers: Answers, existing: Existing) -> Answer:
-    answer = answers.answer(post.number, post.digest)
-    if answer.visibility is Visibility.UNKNOWN and post.number in existing.known_private:
-        return Answer(Visibility.PRIVATE, answer.slug)
-    return answer
+    departed = {
+        number: _as_it_stands(copy, inputs, state)
+        for number, copy in state.copies.items()
+        if number not in planned and not copy.is_shell
+    }
+    needed = (key for it in planned.values() for key in needed_by(it.post))
+    terms = term_slugs(needed, {key: term.slug for key, term in state.terms.items()})
+    excluded = {it: _exclusion(it, inputs, departed, state) for it in posts if it.number in choices.excluded}
+    links = {
+        number: _link_to(it, inputs, state, site, options) for number, it in (planned | departed).items()
+    }
+    addresses = _address_map(planned | departed, links, terms, excluded, inputs, site)
+    notes = list(_notes_on_departed(departed, inputs, state))
+    return Plan(inputs.blog, site, planned, terms, addresses, state, excluded, departed, notes)
 
 
-def _plan_post(post: Post, answer: Answer, existing: Existing, status_choice: StatusChoice) -> PlannedPost:
-    """All but its slug, which depends on the others."""
-    present = existing.present.get(post.number)
-    title, post_type = _proven_title(post, answer, present), present.post.type if present else post.type
-    notes: list[Note] = [RETITLED(title=post.title)] if title != post.title else []
-    if post_type is not post.type:
-        notes.append(TYPE_KEPT())
-    if post_type is PostType.PAGE and post.tags:
+def status_for(post: ConvertedPost) -> Status:
+    """Only its conversion can tell that a post has nothing to show, and is not to be published."""
+    return Status.PENDING if post.is_empty and post.planned.status is Status.PUBLISH else post.planned.status
+
+
+def _plan_post(source: Post, inputs: Inputs, state: State, options: Options) -> PlannedPost:
+    """All but its slug and its line of tags, which depend on the others."""
+    answer = state.remembering(inputs.answers.about(source), source.number)
+    post, copy = inputs.choices.renamed(source), state.copies.get(source.number)
+    notes = []
+    if copy and copy.post.type is not post.type:
+        post, notes = replace(post, type=copy.post.type), [TYPE_KEPT()]
+    if post.type is PostType.PAGE and post.tags:
         notes.append(PAGE_TAGS_DROPPED(tags=", ".join(post.tags)))
-    return PlannedPost(
-        replace(post, title=title, type=post_type),
-        "",
-        _status(status_choice, answer),
-        answer,
-        tuple(notes),
-        is_vouched_for=status_choice is StatusChoice.PUBLISH,
-        is_retitled=title != post.title,
-    )
+    # On a site the user vouches for the posts that she names, and not for those that they link to.
+    is_bystander = inputs.settings.is_live and post.number not in options.selected
+    choice = StatusChoice.AUTO if is_bystander else inputs.settings.status
+    is_vouched_for = choice is StatusChoice.PUBLISH
+    return PlannedPost(post, "", _status(choice, answer), answer, tuple(notes), is_vouched_for)
 
 
-def _proven_title(post: Post, answer: Answer, present: Present | None) -> str:
-    """The page's title. Once the answer is lost, the site still has it."""
-    if answer.was_readable:
-        return answer.other_title or post.title
-    if present and present.is_retitled and present.post.digest == post.digest:
-        return present.post.title
-    return post.title
-
-
-def _status(status_choice: StatusChoice, answer: Answer) -> Status:
-    if status_choice in (StatusChoice.DRAFT, StatusChoice.PRIVATE):
-        return Status(status_choice)
+def _status(choice: StatusChoice, answer: Answer) -> Status:
+    """Pending, unlike a draft, keeps its date when many posts are published at once on WordPress."""
+    if choice in (StatusChoice.DRAFT, StatusChoice.PRIVATE):
+        return Status(choice)
     if answer.visibility.is_hidden:
         return Status.PRIVATE
-    is_public = status_choice is StatusChoice.PUBLISH or answer.visibility is Visibility.PUBLIC
-    return Status.PUBLISH if is_public else Status.DRAFT
+    is_public = choice is StatusChoice.PUBLISH or answer.visibility is Visibility.PUBLIC
+    return Status.PUBLISH if is_public else Status.PENDING
 
 
-def _as_it_stands(present: Present, answer: Answer, slug: str) -> PlannedPost:
-    return PlannedPost(present.post, slug, Status.PUBLISH if present.is_public else Status.DRAFT, answer)
-
-
-def _slugs(posts: Sequence[PlannedPost], existing: Existing) -> dict[int, str]:
-    """A delivered post keeps its slug, unless that tells an earlier title and is not settled yet."""
-    slugs = dict(existing.delivered_slugs)
-    free = Slugs([*existing.foreign_slugs, *slugs.values()], for_posts=True)
-    for planned in sorted(posts, key=lambda it: it.answer.slug is None):  # old text addresses choose first
-        post, old_address = planned.post, planned.answer.slug
-        # A run renames a draft that it can reach. In import files that would only break the links to it.
-        is_out_of_reach = post.number not in existing.present and planned.status is not Status.PUBLISH
-        is_settled, slug = is_out_of_reach or post.number in existing.settled_slugs, slugs.get(post.number)
-        if not (slug and (is_settled or is_slug_of(slug, post, old_address))):
-            slugs[post.number] = free.claim(wanted_slug(post, old_address))
-    return slugs
+def _as_it_stands(copy: Copy, inputs: Inputs, state: State) -> PlannedPost:
+    answer = state.answer_about(copy, inputs.answers)
+    post = Post(copy.number, copy.title, copy.post.date, copy.post.type, digest=copy.marker.source)
+    return PlannedPost(post, copy.post.slug, Status.PUBLISH if copy.is_public else Status.PENDING, answer)
 
 
 def _importable(posts: Sequence[PlannedPost]) -> Iterator[PlannedPost]:
@@ -310,46 +189,167 @@ def _importable(posts: Sequence[PlannedPost]) -> Iterator[PlannedPost]:
         others.add(title)
         last_given[post.date, title] = date
         notes = [DATE_MOVED(seconds=(date - post.date).seconds)] if date != post.date else []
-        yield replace(planned, post=replace(post, date=date), notes=(*notes, *planned.notes))
+        moved = replace(post, date=date)
+        yield replace(planned, post=moved, notes=(*notes, *planned.notes), details=details_of(moved))
 
 
-POST_NOT_MOVED = NoteKind(
-    "LinkToUnmovedPost",
-    "It links to post {number}, which this run does not move or publish. Readers get an error there until "
-    "you run with --post {number}, or without --post.",
-)
-TERM_NOT_MOVED = NoteKind(
-    "LinkToUnmovedPost",
-    "It links to the category or tag {name}, none of whose posts is moved yet. Readers get an error there "
-    "until one is.",
-)
+def _with_tag_lines(posts: Sequence[PlannedPost], inputs: Inputs, state: State) -> Iterator[PlannedPost]:
+    """A post that may be a secret has as terms only the tags that a public post has too."""
 
+    def is_proven(it: PlannedPost) -> bool:
+        return it.answer.was_readable or it.status is Status.PUBLISH
 
-def find_gaps(plan: Plan, selected: Collection[int]) -> dict[str, Note]:
-    """The addresses that will lead nowhere after this run, each with what to say of a link to it."""
-    lacking = {
-        number: planned
-        for number, planned in plan.posts.items()
-        if number not in selected and not _is_in_place(planned, plan)
+    def creates_tags(it: PlannedPost) -> bool:
+        if is_proven(it) or it.answer.visibility.is_hidden:
+            return is_proven(it)
+        copy = state.copies.get(it.post.number)
+        if copy and (copy.is_public or copy.tag_line):
+            return copy.is_public
+        was_asked = inputs.answers.was_asked(it.post.number)
+        return inputs.settings.offline and not was_asked and it.status is not Status.PRIVATE
+
+    ours = Counter(term_id for number in state.public for term_id in state.copies[number].post.all_term_ids)
+    public = {
+        key.name for key, it in state.terms.items() if key.taxonomy is Taxonomy.TAG and it.count > ours[it.id]
     }
-    terms = {key for planned in lacking.values() for key in needed_by(planned.post)}
+    public.update(*(it.post.tags for it in posts if is_proven(it) and it.post.type is PostType.POST))
+    for it in posts:
+        line = tuple(tag for tag in it.post.tags if tag not in public)
+        if line and it.post.type is PostType.POST and not creates_tags(it):
+            post = replace(it.post, tags=tuple(tag for tag in it.post.tags if tag in public))
+            yield replace(it, post=post, tag_line=line, notes=(*it.notes, TAGS_AS_TEXT(tags=", ".join(line))))
+        else:
+            yield it
+
+
+def _slugs(posts: Sequence[PlannedPost], state: State, options: Options) -> dict[int, str]:
+    """A delivered post keeps its slug, unless that tells an earlier title and is not settled yet."""
+    held = {number: (it.post.slug, _is_slug_settled(it, options)) for number, it in state.copies.items()}
+    if not options.force:
+        held |= {number: (twin.slug, True) for number, twin in state.lookalikes.items()}
+    if not options.is_whole:  # single posts join the last import files, so they link by the slugs in those
+        public = {it.post.number for it in posts if it.status is Status.PUBLISH}
+        held |= {
+            n: (slug, was_public or n not in public) for n, (slug, was_public) in state.imported_slugs.items()
+        }
+    slugs = {number: slug for number, (slug, _is_settled) in held.items()}
+    free = Slugs([*state.foreign_slugs, *slugs.values()], for_posts=True)
+    for planned in sorted(posts, key=lambda it: it.answer.slug is None):  # old text addresses choose first
+        post, old_address = planned.post, planned.answer.slug
+        slug, is_settled = held.get(post.number, ("", False))
+        if not (slug and (is_settled or is_slug_of(slug, post, old_address))):
+            slugs[post.number] = free.claim(wanted_slug(post, old_address))
+    return slugs
+
+
+def _is_slug_settled(copy: Copy, options: Options) -> bool:
+    """Readers know it, or the user chose it."""
+    if copy.is_public or copy.marker.status == Status.PUBLISH:
+        return True
+    if copy.is_edited or copy.is_shell:
+        return copy.is_edited and not options.force
+    slug = copy.post.slug
+    return not (
+        is_slug_of(slug, Post(copy.number, copy.title, copy.written)) or copy.marker.slug == digest(slug)
+    )
+
+
+def _exclusion(post: Post, inputs: Inputs, departed: Collection[int], state: State) -> Note:
+    setting, number = inputs.choices.excluded[post.number], post.number
+    if number in departed:
+        return EXCLUDED_BUT_ON_SITE(setting=setting, status=state.copies[number].post.status, number=number)
+    return EXCLUDED(setting=setting)
+
+
+def _notes_on_departed(departed: Collection[int], inputs: Inputs, state: State) -> Iterator[Note]:
+    known = {
+        GUESTBOOK_NUMBER,
+        *(it.number for it in inputs.backup.posts),
+        *(it.number for it in inputs.backup.left_out),
+    }
+    absent = {
+        LEFT_THE_BACKUP: set(departed) - known,
+        LEFT_THE_IMPORT_FILES: state.imported_slugs.keys() - known,
+        EXCLUDED_BUT_PUBLIC: inputs.choices.excluded.keys() & state.public,
+    }
+    for kind, numbers in absent.items():
+        if numbers:
+            yield kind(numbers=listed(sorted(numbers)), number=min(numbers))
+
+
+def address_of_post(site: str, post_type: PostType, slug: str) -> str:
+    return Place[post_type.name].link(site, encoded(slug))
+
+
+def address_of_term(site: str, key: TermKey, slug: str) -> str:
+    return Place[key.taxonomy.name].link(site, encoded(slug))
+
+
+def numbered_slug(blog: str, number: int) -> str:
+    """An old slug that import files give a post, by which a link finds it without telling its title."""
+    return f"{blog or 'tistory'}-{number}"
+
+
+def _link_to(planned: PlannedPost, inputs: Inputs, state: State, site: str, options: Options) -> str | None:
+    """A slug tells a title, so a link has it only if a visitor may know it. None if no other way leads."""
+    post, number = planned.post, planned.post.number
+    copy, twin = state.copies.get(number), state.lookalikes.get(number)
+    is_public = (
+        copy and copy.is_public and not planned.answer.visibility.is_hidden
+    ) or number == GUESTBOOK_NUMBER
+    # One that the user has edited is left alone, perhaps with the slug of an earlier title.
+    has_own_slug = not (copy or twin) or is_slug_of(planned.slug, post, planned.answer.slug)
+    if is_public or (planned.status is Status.PUBLISH and has_own_slug):
+        return address_of_post(site, post.type, planned.slug)
+    if not inputs.settings.is_live:  # WordPress follows no old slug of a page
+        by_number = address_of_post(site, post.type, numbered_slug(inputs.blog, number))
+        return by_number if post.type is PostType.POST else None
+    if found := copy.post if copy else None if options.force else twin:
+        return Place.ID.link(site, str(found.id))
+    is_coming = number in options.selected and (number not in state.removed or number in options.named)
+    return (
+        Place.ID.link(site, f"t{number}") if is_coming else None
+    )  # the id is put in once the site has told it
+
+
+def _address_map(
+    posts: Mapping[int, PlannedPost],
+    links: Mapping[int, str | None],
+    slugs: Mapping[TermKey, str],
+    excluded: Collection[Post],
+    inputs: Inputs,
+    site: str,
+) -> AddressMap:
+    numbered = {number: planned for number, planned in posts.items() if number != GUESTBOOK_NUMBER}
+    terms = {key: address_of_term(site, key, slug) for key, slug in slugs.items()}
+    categories = {key.path: link for key, link in terms.items() if key.taxonomy is Taxonomy.CATEGORY}
+    renamed = inputs.choices.new_categories.items()  # a link names a category as the old blog did
+    return AddressMap(
+        blogs=inputs.settings.blog,
+        home=f"{site}/",
+        posts={number: links[number] for number in numbered},
+        titles={post.number: post.title for post in (*(it.post for it in numbered.values()), *excluded)},
+        entries={planned.answer.slug: number for number, planned in numbered.items() if planned.answer.slug},
+        categories={old: categories[new] for old, new in renamed if new in categories},
+        tags={key.name: link for key, link in terms.items() if key.taxonomy is Taxonomy.TAG},
+        guestbook=links.get(GUESTBOOK_NUMBER),
+        excluded={post.number for post in excluded},
+    )
+
+
+def dead_ends(plan: Plan, selected: Collection[int]) -> dict[str, Note]:
+    """The addresses that lead nowhere after a run of single posts, with what to say of a link to each."""
+    state = plan.existing
+
+    def is_in_place(number: int, planned: PlannedPost) -> bool:
+        if copy := state.copies.get(number):
+            return copy.is_public or not (copy.is_shell or planned.status is Status.PUBLISH)
+        return number in state.lookalikes or state.imported_slugs.get(number, ("",))[0] == planned.slug
+
+    lacking = {n: it for n, it in plan.posts.items() if n not in selected and not is_in_place(n, it)}
+    terms = {key for planned in lacking.values() for key in needed_by(planned.post)} - state.terms.keys()
     terms -= {key for number, it in plan.posts.items() if number not in lacking for key in needed_by(it.post)}
-    terms -= {term.key for term in plan.existing.terms}
-    return {
-        address_of_post(plan.site, planned.post.type, planned.slug): POST_NOT_MOVED(number=number)
-        for number, planned in lacking.items()
-    } | {
+    posts = {link: number for number in lacking if (link := plan.addresses.posts.get(number))}
+    return {link: POST_NOT_MOVED(number=number) for link, number in posts.items()} | {
         address_of_term(plan.site, key, plan.term_slugs[key]): TERM_NOT_MOVED(name=key.name) for key in terms
     }
-
-
-def noting_gaps(post: ConvertedPost, gaps: Mapping[str, Note]) -> ConvertedPost:
-    links = dict.fromkeys(link.get("href", "").partition("#")[0] for link in post.document.root.iter("a"))
-    return replace(post, notes=(*post.notes, *(gaps[link] for link in links if link in gaps)))
-
-
-def _is_in_place(planned: PlannedPost, plan: Plan) -> bool:
-    number = planned.post.number
-    present = plan.existing.present.get(number)
-    awaits_publishing = present is not None and planned.status is Status.PUBLISH and not present.is_public
-    return plan.existing.delivered_slugs.get(number) == planned.slug and not awaits_publishing

@@ -1,14 +1,19 @@
-"""Where converted posts go. The pipeline knows a target by this interface alone."""
+"""Where converted posts go: import files or a live site. A run knows a target by this interface alone."""
 
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from migrator.convert import ConvertedPost
 from migrator.model import MediaFile, Outcome, PlannedPost
-from migrator.sync.plan import Existing, Plan
-from processors.notes import Note
+from processors.notes import Note, NoteKind
+
+LOCATION_ON_HOST = NoteKind(
+    "PhotoLocation",
+    "An earlier run's copy of {name} tells where it was taken. If you copied it to your host, delete "
+    "wp-content/uploads/{path} there, and upload the new files.",
+)
 
 
 @dataclass(frozen=True)
@@ -26,28 +31,15 @@ class Delivery:
     """In a dry run against a live site."""
 
 
-class Standing(NamedTuple):
-    """What became of the copy that an earlier run delivered, if this run touched it or should have."""
-
-    status: str | None = None
-    notes: tuple[Note, ...] = ()
-
-
 class Target(Protocol):
-    def existing(self) -> Existing:
-        """What the plan has to fit in with. Changes nothing."""
-
-    def expected_status(self, planned: PlannedPost) -> str:
-        """The one that the post will have after the run, as far as can be told before it is converted."""
-
-    def deliver(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
+    def deliver(self, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
         """Yields once for each post, in any order, and may read a few posts ahead."""
 
-    def foresee(self, plan: Plan, posts: Iterable[ConvertedPost]) -> Generator[Delivery, None, None]:
+    def preview(self, post: ConvertedPost) -> Delivery:
         """The same for a dry run, which changes nothing."""
 
-    def without_conversion(self, planned: PlannedPost, *, dry_run: bool) -> Standing:
-        """Does what privacy asks for a post that could not be converted."""
+    def without_conversion(self, planned: PlannedPost, *, dry_run: bool) -> tuple[str | None, list[Note]]:
+        """Does what privacy asks for a post that could not be converted. Returns its status, and notes."""
 
     def saved_path(self, file: MediaFile) -> Path | None:
         """Where this target has put a copy of the file on this computer, if it has."""

@@ -5,14 +5,12 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from lxml import etree
 
-from migrator.convert import ConvertedPost
 from migrator.disk import PARTIAL_SUFFIX, discard, replace_together
-from migrator.model import KOREAN_TIME, Comment, MediaFile, Taxonomy, TermKey, assigned_to
-from migrator.sync.slugs import encoded
+from migrator.model import KOREAN_TIME, Comment, MediaFile, Post, Taxonomy, TermKey, assigned_to
 from migrator.text import as_html, with_emoji_as_references
 from processors.characters import xml_safe
 
@@ -24,7 +22,18 @@ _NAMESPACES = {
 }
 ENDING = b"</channel>\n</rss>\n"
 
+NAME_PATTERN = "tistory-[0-9][0-9][0-9]*.xml"
+
 Fields = Mapping[str, object]
+
+
+class PostTexts(NamedTuple):
+    title_html: str
+    slug: str
+    """Percent-encoded, as are those of terms."""
+    status: str
+    content: str
+    excerpt_html: str
 
 
 def opening(blog: str, site: str, author: str) -> bytes:
@@ -47,11 +56,11 @@ def terms(keys: Iterable[TermKey], slugs: Mapping[TermKey, str]) -> bytes:
 
 
 def _add_term(channel: etree._Element, key: TermKey, slugs: Mapping[TermKey, str]) -> None:
-    name, slug = _storable(key.name), encoded(slugs[key])
+    name, slug = _storable(key.name), slugs[key]
     if key.taxonomy is Taxonomy.TAG:
         _add(channel, "wp:tag", {"wp:tag_slug": slug, "wp:tag_name": name})
     else:
-        parent = encoded(slugs[key.parent]) if key.parent else ""
+        parent = slugs[key.parent] if key.parent else ""
         _add(
             channel,
             "wp:category",
@@ -60,42 +69,49 @@ def _add_term(channel: etree._Element, key: TermKey, slugs: Mapping[TermKey, str
 
 
 def post_item(
-    post: ConvertedPost,
+    post: Post,
+    texts: PostTexts,
+    comments: Iterable[Comment],
     *,
     post_id: int,
-    title_html: str,
-    content: str,
     author: str,
     term_slugs: Mapping[TermKey, str],
     meta: Iterable[tuple[str, object]],
 ) -> bytes:
-    channel, planned = _channel(), post.planned
+    channel = _channel()
     fields = {
-        "title": _findable(title_html),
-        "wp:post_name": encoded(planned.slug),
-        "wp:status": planned.status,
+        "title": _findable(texts.title_html),
+        "excerpt:encoded": with_emoji_as_references(texts.excerpt_html),
     }
-    fields |= {"wp:post_type": planned.post.type, "wp:comment_status": "open"}
-    item = _add(channel, "item", {**_common(post_id, planned.post.date, author), **fields})
-    etree.SubElement(item, _qualified("content:encoded")).text = etree.CDATA(xml_safe(content))
-    for key in assigned_to(planned.post):
-        assignment = etree.SubElement(
-            item, "category", domain=key.taxonomy, nicename=encoded(term_slugs[key])
-        )
+    fields |= {"wp:post_name": texts.slug, "wp:status": texts.status, "wp:post_type": post.type}
+    item = _add(
+        channel, "item", {**_common(post_id, post.date, author), **fields, "wp:comment_status": "open"}
+    )
+    etree.SubElement(item, _qualified("content:encoded")).text = etree.CDATA(xml_safe(texts.content))
+    for key in assigned_to(post):
+        assignment = etree.SubElement(item, "category", domain=key.taxonomy, nicename=term_slugs[key])
         assignment.text = _storable(key.name)
     for name, value in meta:
         _add(item, "wp:postmeta", {"wp:meta_key": name, "wp:meta_value": value})
-    for comment in post.comments:
+    for comment in comments:
         _add(item, "wp:comment", _comment(comment))
     return _children(channel)
 
 
 def attachment_item(
-    file: MediaFile, *, item_id: int, title_html: str, url: str, parent_id: int, author: str, date: datetime
+    file: MediaFile,
+    *,
+    item_id: int,
+    title_html: str,
+    url: str,
+    parent_id: int,
+    author: str,
+    date: datetime,
+    is_private: bool,
 ) -> bytes:
-    channel = _channel()
+    channel, status = _channel(), "private" if is_private else "inherit"
     fields = {"title": _findable(title_html), "wp:post_name": file.name.rpartition(".")[0]}
-    fields |= {"wp:comment_status": "closed", "wp:status": "inherit", "wp:post_type": "attachment"}
+    fields |= {"wp:comment_status": "closed", "wp:status": status, "wp:post_type": "attachment"}
     links = {"wp:post_parent": parent_id, "wp:attachment_url": url, "content:encoded": ""}
     _add(channel, "item", {**_common(item_id, date, author), **fields, **links})
     return _children(channel)
@@ -179,9 +195,6 @@ def _fill(element: etree._Element, fields: Fields) -> None:
 def _qualified(name: str) -> str:
     prefix, _colon, local = name.rpartition(":")
     return f"{{{_NAMESPACES[prefix]}}}{local}" if prefix else name
-
-
-NAME_PATTERN = "tistory-[0-9][0-9][0-9]*.xml"
 
 
 class Parts:

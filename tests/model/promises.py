@@ -45,7 +45,7 @@ class Promises:
 
     def nothing_exists_twice(self):
         for number in NUMBERS:
-            assert sum(not Marker.read(it.content).is_unfinished for it in self.world.copies(number)) <= 1
+            assert sum(not Marker.read(it.content).is_shell for it in self.world.copies(number)) <= 1
         comments = Counter((it.post_id, it.email) for it in self.world.db.comments.values() if it.is_complete)
         assert max(comments.values(), default=0) <= 1
 

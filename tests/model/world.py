@@ -35,13 +35,12 @@ class World:
 
     def copies(self, number):
         """Outside the trash, told from the other blog's by their date."""
-        posts = (post for post in self.db.posts.values() if post.status != "trash" and post.date.year == 2021)
-        return [post for post in posts if (marker := Marker.read(post.content)) and marker.post == number]
+        posts = (post for post in self.db.posts.values() if post.status != "trash")
+        marked = ((post, Marker.read(post.content)) for post in posts)
+        return [post for post, it in marked if it and it.post == number and it.written.startswith("2021")]
 
     def copy(self, number):
-        return next(
-            (post for post in self.copies(number) if not Marker.read(post.content).is_unfinished), None
-        )
+        return next((post for post in self.copies(number) if not Marker.read(post.content).is_shell), None)
 
     def visible(self):
         """Every token that a visitor can get from the new site."""

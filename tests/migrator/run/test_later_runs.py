@@ -14,7 +14,7 @@ import requests
 from migrator import store
 from migrator.model import Taxonomy
 from migrator.run import live_site
-from migrator.targets.live.sender import Sender
+from migrator.sync.apply import Executor
 from migrator.wordpress.errors import BlockedError
 from tests.model.line import Killed, Line
 from tests.support.backups import Entry, figure, members, picture, write_backup, write_zip
@@ -80,36 +80,6 @@ def test_a_change_waits_for_proof_and_says_how_to_go_on(site, old_blog, asking):
     old_blog.show(newer)
     site.migrate([newer], *asking)
     assert "비밀" in site.first.content
-
-
-def test_a_few_letters_that_a_first_run_would_forgive_do_not_reach_a_public_post(site, old_blog, asking):
-    long = replace(PUBLIC, body=WALK * 20)
-    old_blog.show(long)
-    site.migrate([long], *asking)
-    site.migrate([replace(long, body=long.body.replace("강가를", "강가를 철수와", 1))], *asking)
-    assert "철수" not in site.first.content and "ChangeNotProven" in notes(1)
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "first_rules", "is_updated"),
-    [
-        ('<a href="/7">다음</a>', '<a href="/8">다음</a>', "", False),
-        ("맺음말", "맺음말", 'remove_lines = ["맺음말"]', False),
-        ("맺음말", "맺음말 덧붙임", "", True),
-    ],
-    ids=["a link changed", "a rule was dropped", "she added a word"],
-)
-def test_only_new_text_carries_a_replaced_picture_into_a_public_post(
-    site, old_blog, asking, before, after, first_rules, is_updated
-):
-    older, newer = (replace(PICTURED, body=f"{PICTURED.body}<p>{end}</p>") for end in (before, after))
-    old_blog.show(older)
-    Path("tistory2wp.toml").write_text(first_rules, "utf-8")
-    site.migrate([older], *asking)
-    Path("tistory2wp.toml").unlink()
-    old_blog.show(newer)
-    site.migrate([replace(newer, files={"img/a.png": picture(2, size=(400, 1))})], *asking)
-    assert (len(site.db.media), "ChangeNotProven" in notes(1)) == ((2, False) if is_updated else (1, True))
 
 
 def test_other_settings_convert_a_public_post_anew_but_hide_no_new_text(site):
@@ -326,11 +296,9 @@ def test_a_partial_move_names_what_its_links_lack(site):
 
 
 def test_a_fault_while_one_post_is_sent_fails_that_post_alone(site, monkeypatch):
-    send = Sender.send
+    carry_out = Executor.carry_out
     monkeypatch.setattr(
-        Sender,
-        "send",
-        lambda self, post, copy: send(self, post, copy) if post.planned.post.number != 2 else 1 / 0,
+        Executor, "carry_out", lambda self, n, *rest: carry_out(self, n, *rest) if n != 2 else 1 / 0
     )
     site.migrate([Entry(1), Entry(2), Entry(3)], *OFFLINE, code=1)
     assert (

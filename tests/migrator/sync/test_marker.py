@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from migrator.sync.marker import Marker, fingerprint
+from migrator.errors import UserError
+from migrator.sync.marker import Marker, date_in, fingerprint
 
 PINNED = json.loads((Path(__file__).parents[3] / "fixtures/released/fingerprints.json").read_bytes())
 CONTENT = (
@@ -31,7 +32,7 @@ def test_respelling_and_a_new_domain_are_no_edit():
 
 def test_a_marker_with_fields_of_a_later_release_is_read():
     content = '<!-- wp:paragraph {"metadata":{"tistory2wp":{"blog":"a","post":3,"hash":"h","status":"draft","later":1}}} -->'
-    assert Marker.read(content) == Marker("a", 3, "h", "draft")
+    assert Marker.read(content) == Marker("a", 3, "h", "draft", v=1)
 
 
 @pytest.mark.parametrize("quirk", PINNED)
@@ -39,13 +40,30 @@ def test_a_fingerprint_is_the_same_with_every_libxml2(quirk):
     assert fingerprint("제목 &#045; &amp;", PINNED[quirk]["content"]) == PINNED[quirk]["fingerprint"]
 
 
+def test_the_site_before_a_link_by_id_is_no_edit_and_an_earlier_fingerprint_with_one_still_fits():
+    linking = CONTENT.replace("?name=a", "?p=7")
+    assert Marker("a", 3, fingerprint("제목", linking)).fits(
+        "제목", linking.replace("old.example", "new.example")
+    )
+    assert Marker("a", 3, "86912c04c0e2b5c7").fits("제목", linking)
+
+
+def test_a_marker_of_a_later_version_is_refused():
+    with pytest.raises(UserError, match="newer tistory2wp"):
+        Marker.from_dict({"post": 3, "v": 4})
+
+
+def test_a_title_taken_from_the_page_is_not_vouched_for_by_the_backups_digest():
+    assert Marker.from_dict({"post": 3, "written": "x", "source": "s", "retitled": True}).source == ""
+
+
 def test_a_marker_is_read_back_whole():
     marker = Marker(
         "a", 3, "h", source="s", proven=True, written="2020-01-01T00:00:00+09:00", assigned={"ab": 7}
     )
-    assert Marker.read(marker.stamp(CONTENT)) == marker and marker.written_at.year == 2020
+    assert Marker.read(marker.stamp(CONTENT)) == marker and date_in(marker.written).year == 2020
 
 
 def test_damaged_fields_of_a_marker_count_as_absent():
     marker = Marker.from_dict({"post": 3, "written": "2020-01-01", "assigned": {"ab": "7"}, "terms": 5})
-    assert (marker.written_at, marker.assigned, marker.terms) == (None, {}, ())
+    assert (date_in(marker.written), marker.assigned, marker.terms) == (None, {}, ())

@@ -4,14 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from migrator.copies.known_terms import known_terms
-from migrator.copies.matching import copies_of_blog
-from migrator.copies.which_blog import posts_of_blog
 from migrator.errors import UserError
 from migrator.model import Post, Taxonomy, TermKey
+from migrator.sync.copies import copies_of_backup, copies_of_blog, terms_of_backup
 from migrator.sync.marker import details_of
 from migrator.wordpress.resources import SiteTerm
-from tests.support.holdings import WRITTEN, copy_of
+from tests.support.copies import WRITTEN, copy_of
 
 LATER = WRITTEN + timedelta(days=9)
 FIRST = Post(1, "제목", WRITTEN)
@@ -40,7 +38,7 @@ FIRST = Post(1, "제목", WRITTEN)
 )
 def test_a_post(blog, marker, on_site, is_copy):
     copy = copy_of(1, 10, marker=marker, **on_site)
-    assert copies_of_blog([copy], blog, [FIRST]) == [copy] * is_copy
+    assert copies_of_backup([copy], blog, [FIRST]) == [copy] * is_copy
 
 
 def nameless(number, migration="m", **details):
@@ -51,7 +49,7 @@ def nameless(number, migration="m", **details):
 def test_a_nameless_blog_is_known_by_most_of_its_posts(in_backup, found):
     on_site = [nameless(1), nameless(2), nameless(3, date=LATER), nameless(4)]
     posts = [Post(number, "제목", WRITTEN) for number in in_backup]
-    assert [copy.marker.post for copy in copies_of_blog(on_site, "", posts)] == found
+    assert [copy.marker.post for copy in copies_of_backup(on_site, "", posts)] == found
 
 
 A, B, IMPORTED = nameless(1, "a"), nameless(1, "b", date=LATER), nameless(2, "")
@@ -72,10 +70,10 @@ A, B, IMPORTED = nameless(1, "a"), nameless(1, "b", date=LATER), nameless(2, "")
 def test_undo_and_publish_mean_one_nameless_blog(on_site, delivered, meant):
     markers = [copy.marker for copy in delivered]
     if meant:
-        assert posts_of_blog(on_site, (), markers) == meant
+        assert copies_of_blog(on_site, (), markers) == meant
     else:
-        with pytest.raises(UserError, match="new --out"):
-            posts_of_blog(on_site, (), markers)
+        with pytest.raises(UserError, match="have no name"):
+            copies_of_blog(on_site, (), markers)
 
 
 def category(*path):
@@ -107,6 +105,6 @@ RECORDED = {"assigned": {category("수학", "대수").label: 3}}
     ],
 )
 def test_a_renamed_category(marker, on_post, ids):
-    found = known_terms(RENAMED, {1: copy_of(1, 10, marker=marker, terms=on_post)}, [ALGEBRA])
+    found = terms_of_backup(RENAMED, {1: copy_of(1, 10, marker=marker, terms=on_post)}, [ALGEBRA])
     keys = category("수학"), category("수학", "대수"), category("수학", "기하")
     assert [found[key].id if key in found else None for key in keys] == ids

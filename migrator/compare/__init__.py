@@ -1,1 +1,0 @@
-"""Whether a post on the site is what the backup converts to."""

@@ -1,0 +1,186 @@
+"""Every decision to delete or hide something: for `undo`, and for what a run leaves over. Nothing is sent."""
+
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from migrator.model import Status, Taxonomy
+from migrator.sync.copies import Copy, Mentions
+from migrator.sync.terms import claim_on
+from migrator.wordpress.resources import OtherContent, SiteComment, SiteMedia, SitePost, SiteTerm
+
+
+class Use(NamedTuple):
+    """The files and terms that one post, menu, widget or template needs."""
+
+    post_id: int
+    is_public: bool
+    files: Mentions
+    term_ids: Collection[int]
+
+    @classmethod
+    def of(cls, it: SitePost | OtherContent | Copy) -> "Use":
+        if isinstance(it, Copy):
+            return cls(it.post.id, it.is_public, it.files, it.post.all_term_ids)
+        if isinstance(it, SitePost):
+            return cls(
+                it.id, it.status == Status.PUBLISH, Mentions.of(it.content, it.cover_id), it.all_term_ids
+            )
+        return cls(0, True, Mentions.of(it.content, it.media_id), it.term_ids)
+
+
+@dataclass(frozen=True)
+class Removal:
+    posts: Sequence[Copy] = ()
+    """A shell is deleted for good, and any other post goes to the trash."""
+    files: Sequence[SiteMedia] = ()
+    files_to_hide: Sequence[SiteMedia] = ()
+    """They stay, and no public post shows them. Once their post is gone, WordPress would list them."""
+    terms: Sequence[SiteTerm] = ()
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """What may go. A file or term goes only if nothing that stays uses it."""
+
+    posts: Sequence[Copy] = ()
+    files: Sequence[SiteMedia] = ()
+    """Also those of the posts."""
+    terms: Sequence[SiteTerm] = ()
+    second_uploads: Sequence[SiteMedia] = ()
+    """Left by requests that seemed lost. They go even if another upload of the same file is in use."""
+    orphans: Sequence[SiteMedia] = ()
+    """Of posts that were deleted for good. These are only hidden."""
+
+    @classmethod
+    def of_shells(cls, shells: Sequence[Copy], media: Iterable[SiteMedia]) -> "Candidates":
+        ids = {shell.post.id for shell in shells}
+        return cls(shells, [item for item in media if item.parent_id in ids])
+
+    @property
+    def needs_every_use(self) -> bool:
+        return bool(self.files or self.terms or self.second_uploads or self.orphans)
+
+
+def plan_removal(
+    may_go: Candidates, uses: Iterable[Use], terms: Collection[SiteTerm], *, sees_all: bool
+) -> Removal:
+    """Without sight of all posts, as for an Author, no file or term is known to be unused."""
+    leaving = {copy.post.id for copy in may_go.posts}
+    staying = [use for use in uses if use.post_id not in leaving]
+    in_use = Mentions.together([use.files for use in staying])
+    public = Mentions.together([use.files for use in staying if use.is_public])
+    files = {item.id: item for item in may_go.files if sees_all and not in_use.name_file_of(item)}
+    files |= {item.id: item for item in may_go.second_uploads if sees_all and not in_use.name_item(item)}
+    listed = [*(item for item in may_go.files if item.parent_id in leaving), *may_go.orphans]
+    return Removal(
+        posts=[copy for copy in may_go.posts if copy.is_shell or not copy.is_trashed],
+        files=list(files.values()),
+        files_to_hide=[
+            it for it in listed if not (it.id in files or it.is_private or public.name_file_of(it))
+        ],
+        terms=_unused_terms(may_go.terms, terms, staying) if sees_all else [],
+    )
+
+
+def _unused_terms(
+    may_go: Iterable[SiteTerm], every: Collection[SiteTerm], uses: Iterable[Use]
+) -> list[SiteTerm]:
+    """One that she has described is hers, and one that stays keeps its parents."""
+    in_use = {term_id for use in uses for term_id in use.term_ids}
+    unused = {term.id: term for term in may_go if term.id not in in_use and not term.description}
+    while parents := unused.keys() & {term.parent_id for term in every if term.id not in unused}:
+        unused = {term_id: term for term_id, term in unused.items() if term_id not in parents}
+    return list(unused.values())
+
+
+def claimed_by(copies: Iterable[Copy], terms: Iterable[SiteTerm]) -> list[SiteTerm]:
+    claims = {claim for copy in copies for claim in copy.marker.terms}
+    return [term for term in terms if claim_on(term.taxonomy, term.slug) in claims]
+
+
+def with_new_comments(copies: Iterable[Copy], comments: Iterable[SiteComment]) -> list[Copy]:
+    """Those that a reader of the new site has answered. The trash would take her words with the post."""
+    answered = {
+        it.post_id for it in comments if not (it.is_discarded or it.email.endswith("@tistory.invalid"))
+    }
+    return [copy for copy in copies if copy.post.id in answered and not copy.is_trashed]
+
+
+def to_undo(
+    copies: Sequence[Copy],
+    spared: Collection[Copy],
+    media: Iterable[SiteMedia],
+    terms: Iterable[SiteTerm],
+    *,
+    is_whole: bool,
+) -> Candidates:
+    """Counts posts that are in the trash already, so that an interrupted `undo` can be finished."""
+    parents, shown = {copy.post.id for copy in copies}, Mentions.together([copy.files for copy in copies])
+    spared_ids = {copy.post.id for copy in spared}
+
+    def is_theirs(item: SiteMedia) -> bool:
+        """A file has no parent once that is deleted for good, and may have another when posts share it."""
+        return item.parent_id in parents or (not item.parent_id if is_whole else shown.name_file_of(item))
+
+    posts = [copy for copy in copies if not (copy.is_edited or copy.post.id in spared_ids)]
+    return Candidates(posts, list(filter(is_theirs, media)), claimed_by(copies, terms))
+
+
+def spare_shells(found: Iterable[Copy], copies: Mapping[int, Copy], given_up: Collection[int]) -> list[Copy]:
+    """Empty and untouched, and their post stands elsewhere or is not coming."""
+    return [
+        it
+        for it in found
+        if it.is_shell
+        and not it.is_edited
+        and not it.is_trashed
+        and (it.number in given_up or copies.get(it.number, it).post.id != it.post.id)
+    ]
+
+
+def leftovers(
+    shells: Sequence[Copy],
+    copies: Collection[Copy],
+    media: Sequence[SiteMedia],
+    chosen: Mapping[str | None, int],
+    with_location: Container[str | None],
+    terms: Collection[SiteTerm],
+) -> Candidates:
+    """What a run may remove when it is done. `chosen` has the upload that it uses for each hash."""
+    parents, shown = {copy.post.id for copy in copies}, Mentions.together([copy.files for copy in copies])
+    of_shells = Candidates.of_shells(shells, media)
+    replaced = [it for it in media if it.hash in with_location and not shown.name_file_of(it)]
+    seconds = (it for it in media if chosen.get(it.hash, it.id) != it.id and it.parent_id in parents)
+    in_lines = {name for copy in copies for name in copy.tag_line}
+    in_use = {term_id for copy in copies for term_id in copy.post.all_term_ids}
+    # An earlier run, or an import, made terms of tags that their posts now have only as text.
+    leaked = [it for it in terms if it.taxonomy is Taxonomy.TAG and it.name in in_lines and not it.count]
+    return Candidates(
+        shells,
+        [*of_shells.files, *replaced],
+        [it for it in (*claimed_by(shells, terms), *leaked) if it.id not in in_use and not it.description],
+        second_uploads=[item for item in seconds if not shown.name_item(item)],
+        orphans=listed_orphans(media, copies),
+    )
+
+
+def listed_orphans(media: Iterable[SiteMedia], copies: Iterable[Copy]) -> list[SiteMedia]:
+    """Once a post is deleted for good, WordPress lists its files to every visitor."""
+    public = Mentions.together([copy.files for copy in copies if copy.is_public])
+    return [item for item in media if not (item.parent_id or item.is_private or public.name_file_of(item))]
+
+
+def misjudged_files(media: Iterable[SiteMedia], copies: Collection[Copy]) -> Iterator[tuple[SiteMedia, bool]]:
+    """A file is private unless a public post shows it. Yields each that must change, and if to private."""
+    parents = {copy.post.id for copy in copies}
+    shown = Mentions.together([copy.files for copy in copies if copy.is_public])
+    for item in media:
+        is_shown = shown.name_file_of(item)
+        if item.is_private == is_shown and (is_shown or item.parent_id in parents):
+            yield item, not is_shown
+
+
+def placeholders(comments: Iterable[SiteComment], post_ids: Collection[int]) -> list[SiteComment]:
+    """Half-made comments. None is under way any more, and a run that needs one makes it anew."""
+    return [comment for comment in comments if not comment.is_complete and comment.post_id in post_ids]

@@ -1,1 +1,0 @@
-"""Where converted posts go: import files, a live site, or nowhere."""

@@ -1,1 +1,0 @@
-"""Delivery to a live site, by REST or XML-RPC."""

@@ -1,1 +1,0 @@
-"""Delivery as files for WordPress's importer."""
