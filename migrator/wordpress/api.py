@@ -71,6 +71,7 @@ T = TypeVar("T")
 Page = tuple[list[T], bool]
 """Some records, and whether more follow."""
 
+SEOUL_HOURS = 9
 BATCH = 25
 FEW = 20
 """So many records are asked for one by one, where the other way is to list them all."""

@@ -1,11 +1,9 @@
 """Makes many drafts or terms in one request. Whatever a batch does not make, its caller makes singly."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import TypeVar
 
 from migrator import log
-from migrator.sync.marker import Marker
 from migrator.web.pace import pause
 from migrator.wordpress import retry
 from migrator.wordpress.api import BATCH
@@ -23,10 +21,6 @@ class Batches:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._have_failed = False
-
-    def create_unfinished(self, drafts: Sequence[tuple[Marker, NewPost]]) -> dict[int, SitePost]:
-        find = partial(self._site.find_unfinished, [marker for marker, _post in drafts])
-        return self.create_posts([post for _marker, post in drafts], find)
 
     def create_posts(
         self, posts: Sequence[NewPost], find: Callable[[], Mapping[int, SitePost]]

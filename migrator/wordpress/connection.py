@@ -103,6 +103,7 @@ class Throttle:
 _CAFE24_CHALLENGE = re.compile(r"<script[^>]*\bcupid\.js", re.I)
 _CAFE24_OVER_TRAFFIC = "/overtraffic/"
 _OUT_OF_SPACE, _OUT_OF_TRAFFIC = 507, 509
+_GATEWAY_TIMEOUTS = (504, 522, 524)  # a proxy's word for the same silence; the last two are Cloudflare's
 _TITLE = re.compile(r"<title[^>]*>([^<]*)", re.I)
 
 
@@ -203,7 +204,10 @@ class Connection:
                 reply = self._wait_for(partial(self._session.request, method, url, **options), method)
             except requests.RequestException as error:
                 raise self._failure(error, started) from None
-        self._silence.end()
+        if reply.status_code in _GATEWAY_TIMEOUTS:
+            self._silence.count_timeout(started)
+        else:
+            self._silence.end()
         return reply
 
     def _wait_for(self, request: Callable[[], requests.Response], method: str) -> requests.Response:

@@ -100,6 +100,3 @@ def require_confirmation(is_confirmed: bool) -> None:
 
 def _not_understood() -> TransientError:
     return TransientError(_("a reply that is not WordPress's"), 200)
-
-
-shaped = convert_reply

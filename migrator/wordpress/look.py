@@ -17,7 +17,7 @@ from wordpress_xmlrpc.methods import options, users
 from migrator.model import MediaFile, SourceFile
 from migrator.text import as_html, from_html
 from migrator.tistory.profile import BlogProfile
-from migrator.wordpress.errors import REFUSALS, RejectedError, shaped
+from migrator.wordpress.errors import REFUSALS, RejectedError, convert_reply
 from migrator.wordpress.rest_client import Body, RestClient, Uploader
 from migrator.wordpress.retry import FEW_RETRIES, retrying
 from migrator.wordpress.site import Site
@@ -300,7 +300,7 @@ class _Look:
     def _main_location(self) -> _Location:
         """Where a classic theme shows its main menu."""
         reply = self._rest.read_whole("/wp/v2/menu-locations", object)
-        locations = list(shaped(reply or {}, dict[str, _Location]).values())
+        locations = list(convert_reply(reply or {}, dict[str, _Location]).values())
         if not locations:
             raise _OutOfReachError
         return next((it for it in locations if re.search("primary|main", it.name)), locations[0])

@@ -5,8 +5,8 @@ from functools import partial
 from io import BytesIO
 
 from migrator.model import MediaFile, SourceFile, Status
-from migrator.sync.marker import Marker
 from migrator.wordpress import diagnosis
+from migrator.wordpress.api import SEOUL_HOURS
 from migrator.wordpress.errors import SiteError
 from migrator.wordpress.findings import (
     FIREWALL,
@@ -21,8 +21,6 @@ from migrator.wordpress.retry import FEW_RETRIES, retrying
 from migrator.wordpress.site import Site
 from processors.notes import Note, NoteKind
 
-_STAMP = Marker("rehearsal", 1, "").stamp
-_SEOUL_HOURS = 9
 _ONE_PIXEL = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b55"
     "0000000a49444154789c63f80f0001010100b138f6140000000049454e44ae426082"
@@ -39,7 +37,7 @@ _BLOCKS = """<!-- wp:paragraph -->
 <!-- /wp:image -->"""
 
 
-def rehearse(site: Site, stamp: Callable[[str], str] = _STAMP, *, with_picture: bool = True) -> None:
+def rehearse(site: Site, stamp: Callable[[str], str], *, with_picture: bool = True) -> None:
     """`stamp` adds the marker that a real post would carry."""
     content = stamp(_BLOCKS.format(site=site.url))
     fields: PostFields = {"title": "tistory2wp", "content": content, "status": Status.DRAFT}
@@ -83,7 +81,7 @@ def cautions_about(site: Site) -> Iterator[Note]:
     if account.home.rstrip("/").casefold() != site.url.casefold():
         yield OTHER_ADDRESS(home=account.home, url=site.url)
     will_be_set = not account.has_time_zone and site.may("manage_options")
-    if account.utc_offset not in (None, _SEOUL_HOURS) and not will_be_set:
+    if account.utc_offset not in (None, SEOUL_HOURS) and not will_be_set:
         yield OTHER_TIME_ZONE(zone=account.time_zone)
     if not site.may("manage_categories"):
         yield LIMITED_USER()

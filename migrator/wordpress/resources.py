@@ -86,6 +86,7 @@ class OtherContent(NamedTuple):
 
 
 TYPES_READ_ELSEWHERE = ("post", "page", "attachment", "revision", "nav_menu_item")
+TEXT_FIELDS = ("title", "content", "excerpt")
 
 
 class PostFields(TypedDict, total=False):

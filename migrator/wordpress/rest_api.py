@@ -18,6 +18,7 @@ from migrator.text import as_html, from_html
 from migrator.wordpress.api import FEW, OF_AN_ADMINISTRATOR, STATUSES, Account, Page, hours_of
 from migrator.wordpress.errors import REFUSALS, BlockedError, RejectedError, require_confirmation
 from migrator.wordpress.resources import (
+    TEXT_FIELDS,
     TYPES_READ_ELSEWHERE,
     CommentFields,
     MediaFields,
@@ -380,9 +381,7 @@ def _new_post_json(post: NewPost) -> Values:
 
 
 def _post_json(post_type: PostType, fields: PostFields) -> dict[str, object]:
-    values = {
-        name: value for name, value in fields.items() if name in ("title", "content", "excerpt", "status")
-    }
+    values = {name: value for name, value in fields.items() if name in (*TEXT_FIELDS, "status")}
     if "slug" in fields:
         values["slug"] = stored_slug(fields["slug"])
     if "date" in fields:

@@ -2,16 +2,12 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
 from migrator import log
-from migrator.text import with_emoji_as_references as spell
 from migrator.web.pace import pause
 from migrator.wordpress.connection import Connection
-from migrator.wordpress.errors import RejectedError, TransientError
-from migrator.wordpress.resources import CommentFields, NewTerm, PostFields
+from migrator.wordpress.errors import TransientError
 
 T = TypeVar("T")
 
@@ -52,47 +48,3 @@ def retrying(
             if is_last:
                 error.was_retried = True
                 raise
-
-
-F = TypeVar("F")
-
-
-def saving(
-    connection: Connection,
-    send: Callable[[F], T],
-    spellings: tuple[F, F],
-    find: Callable[[], T | None] = lambda: None,
-) -> T:
-    """WordPress also says no when a request that seemed lost got there first, so `find` is asked then too.
-
-    `spellings` are the usual one, and the same HTML with character references for its emoji.
-    """
-    usual, other = spellings
-    try:
-        return retrying(connection, partial(send, usual), find)
-    except RejectedError:
-        if (found := find()) is not None:
-            return found
-        if other == usual:
-            raise
-    return saving(connection, send, (other, other), find)
-
-
-def post_spellings(fields: PostFields) -> tuple[PostFields, PostFields]:
-    other = fields.copy()
-    if "title" in fields:
-        other["title"] = spell(fields["title"])
-    if "content" in fields:
-        other["content"] = spell(fields["content"])
-    if "excerpt" in fields:
-        other["excerpt"] = spell(fields["excerpt"])
-    return fields, other
-
-
-def term_spellings(term: NewTerm) -> tuple[NewTerm, NewTerm]:
-    return term, replace(term, name_html=spell(term.name_html))
-
-
-def comment_spellings(fields: CommentFields) -> tuple[CommentFields, CommentFields]:
-    author, content = spell(fields.author_html), spell(fields.content_html)
-    return fields, replace(fields, author_html=author, content_html=content)

@@ -5,20 +5,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count, product
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from migrator.config.settings import Route
 from migrator.files.naming import hash_of
 from migrator.model import MediaFile, PostType, Taxonomy
-from migrator.sync.marker import UNFINISHED, Marker
-from migrator.text import as_html
+from migrator.text import as_html, with_emoji_as_references
 from migrator.wordpress.api import Account, Page, SiteApi
 from migrator.wordpress.connection import Connection
 from migrator.wordpress.discovery import Permalinks, on_site
 from migrator.wordpress.errors import REFUSALS, BlockedError, RejectedError, SiteError, TransientError
 from migrator.wordpress.findings import Finding
 from migrator.wordpress.resources import (
+    TEXT_FIELDS,
     CommentFields,
     MediaFields,
     MediaQuery,
@@ -33,11 +33,12 @@ from migrator.wordpress.resources import (
     SiteTerm,
 )
 from migrator.wordpress.rest_client import RestClient
-from migrator.wordpress.retry import comment_spellings, post_spellings, retrying, saving, term_spellings
+from migrator.wordpress.retry import retrying
 from migrator.wordpress.xmlrpc_api import XmlRpcClient
 
 T = TypeVar("T")
 K = TypeVar("K", int, str)
+R = TypeVar("R", PostFields, NewTerm, CommentFields)
 
 _TOO_LARGE = 413
 _ALREADY_GONE = (404, 410)
@@ -87,9 +88,8 @@ class Site:
     def unset_time_zone(self) -> None:
         retrying(self.connection, partial(self.api.set_time_zone, is_seoul=False))
 
-    def posts(self, query: PostQuery | str = _ALL_POSTS) -> Iterator[SitePost]:
+    def posts(self, query: PostQuery = _ALL_POSTS) -> Iterator[SitePost]:
         """Posts and pages that the user may edit, trashed ones too. There may be more than were asked for."""
-        query = PostQuery(query) if isinstance(query, str) else query
         seen: set[int] = set()
         for post_type in PostType if self.may("edit_pages") else [PostType.POST]:
             missing = set(query.ids) - seen
@@ -101,32 +101,14 @@ class Site:
                     yield post
 
     def _posts_of(self, post_type: PostType, query: PostQuery) -> Iterator[SitePost]:
-        def ask(part: PostQuery) -> Iterator[SitePost]:
-            return self._all(partial(self.api.list_posts, post_type, query=part))
-
         try:
             for ids, slugs in product(self._split(query.ids), self._split(query.slugs)):
-                yield from ask(replace(query, ids=ids, slugs=slugs))
-        except BlockedError:
+                part = replace(query, ids=ids, slugs=slugs)
+                yield from self._all(partial(self.api.list_posts, post_type, query=part))
+        except BlockedError:  # a firewall may mind one of the words
             if not (query.search or query.slugs):
                 raise
-            yield from self._posts_of(
-                post_type, replace(query, search="", slugs=())
-            )  # a firewall minds a word
-
-    def _split(self, values: Collection[K]) -> Sequence[Collection[K]]:
-        """Into parts that fit in an address of REST's. No values make one empty part."""
-        if self.api.route is Route.XMLRPC:
-            return [set(values)]
-        parts: list[list[K]] = [[]]
-        length = 0
-        for value in sorted(set(values)):
-            if length > _MOST_QUERY_CHARACTERS:
-                parts.append([])
-                length = 0
-            parts[-1].append(value)
-            length += len(quote(f"{value},"))
-        return parts
+            yield from self._posts_of(post_type, replace(query, search="", slugs=()))
 
     def slugs_of_others(self) -> Iterator[str]:
         for post_type in () if self.may("edit_others_posts") else PostType:
@@ -138,28 +120,14 @@ class Site:
     def post(self, post_type: PostType, post_id: int) -> SitePost:
         return retrying(self.connection, partial(self.api.get_post, post_type, post_id))
 
-    def find_unfinished(self, markers: Sequence[Marker]) -> dict[int, SitePost]:
-        """The empty drafts that carry these markers, by the post's number. Of two, the older."""
-        drafts = [
-            (Marker.read(post.content), post) for post in self.posts(UNFINISHED) if post.status != "trash"
-        ]
-        return {marker.post: post for marker, post in reversed(drafts) if marker and marker in markers}
-
-    def create_unfinished(self, marker: Marker, draft: NewPost) -> SitePost:
-        return self.create_post(draft, lambda: self.find_unfinished([marker]).get(marker.post))
-
     def create_post(self, post: NewPost, find: Callable[[], SitePost | None]) -> SitePost:
         """`find` looks for the post on the site, should the reply be lost."""
-
-        def create(fields: PostFields) -> SitePost:
-            return self.api.create_post(post._replace(fields=fields))
-
-        return saving(self.connection, create, post_spellings(post.fields), find)
+        return self._save(
+            lambda fields: self.api.create_post(post._replace(fields=fields)), post.fields, find
+        )
 
     def update(self, post_type: PostType, post_id: int, fields: PostFields) -> SitePost:
-        return saving(
-            self.connection, partial(self.api.update_post, post_type, post_id), post_spellings(fields)
-        )
+        return self._save(partial(self.api.update_post, post_type, post_id), fields)
 
     def trash(self, post_type: PostType, post_id: int) -> None:
         self._remove(partial(self.api.trash_post, post_type, post_id))
@@ -232,7 +200,7 @@ class Site:
         def find() -> int | None:
             return next((each.id for each in self.terms(term.taxonomy) if each.slug == term.slug), None)
 
-        return saving(self.connection, self.api.create_term, term_spellings(term), find)
+        return self._save(self.api.create_term, term, find)
 
     def delete_term(self, taxonomy: Taxonomy, term_id: int) -> None:
         self._remove(partial(self.api.delete_term, taxonomy, term_id))
@@ -254,13 +222,10 @@ class Site:
             return found.id
         api = self.api_for_comments() if self.api_for_comments else self.api
 
-        def create(spelled: CommentFields) -> SiteComment:
-            return api.create_comment(post_id, spelled, parent_id)
-
         def find() -> SiteComment | None:
             return self.comments(post_id).get(fields.email)
 
-        comment = found or saving(self.connection, create, comment_spellings(fields), find)
+        comment = found or self._save(lambda each: api.create_comment(post_id, each, parent_id), fields, find)
         if not comment.is_complete:
             self._complete_comment(api, comment, fields)
         return comment.id
@@ -269,21 +234,46 @@ class Site:
         """A placeholder whose text is refused does not stay."""
         completed = replace(placeholder, is_complete=True)
 
-        def complete(spelled: CommentFields) -> SiteComment:
-            api.complete_comment(placeholder.id, spelled)
+        def complete(text: CommentFields) -> SiteComment:
+            api.complete_comment(placeholder.id, text)
             return completed
 
         def find() -> SiteComment | None:  # XML-RPC calls an edit that changes nothing a failure
             return completed if self.comments(placeholder.post_id).get(fields.email) == completed else None
 
         try:
-            saving(self.connection, complete, comment_spellings(fields), find)
+            self._save(complete, fields, find)
         except REFUSALS:
             self.delete_comment(placeholder.id)
             raise
 
     def delete_comment(self, comment_id: int) -> None:
         self._remove(partial(self.api.delete_comment, comment_id))
+
+    def _save(self, send: Callable[[R], T], record: R, find: Callable[[], T | None] = lambda: None) -> T:
+        """After a refusal, tries once more with the emoji escaped, which an old database cannot hold."""
+        try:
+            return retrying(self.connection, partial(send, record), find)
+        except RejectedError:
+            if (found := find()) is not None:  # a request that seemed lost may have got there first
+                return found
+            if (escaped := _with_emoji_escaped(record)) == record:
+                raise
+        return self._save(send, escaped, find)
+
+    def _split(self, values: Collection[K]) -> Sequence[Collection[K]]:
+        """Into parts that fit in an address of REST's. No values make one empty part."""
+        if self.api.route is Route.XMLRPC:
+            return [set(values)]
+        parts: list[list[K]] = [[]]
+        length = 0
+        for value in sorted(set(values)):
+            if length > _MOST_QUERY_CHARACTERS:
+                parts.append([])
+                length = 0
+            parts[-1].append(value)
+            length += len(quote(f"{value},"))
+        return parts
 
     def _all(self, list_page: Callable[[int], Page[T]]) -> Iterator[T]:
         for page in count(1):
@@ -298,3 +288,9 @@ class Site:
         except RejectedError as error:
             if error.status not in _ALREADY_GONE:
                 raise
+
+
+def _with_emoji_escaped(record: Any) -> Any:
+    values = record if isinstance(record, dict) else vars(record)
+    names = [name for name in values if name in TEXT_FIELDS or name.endswith("_html")]
+    return type(record)(**values | {name: with_emoji_as_references(values[name]) for name in names})

@@ -19,7 +19,16 @@ from wordpress_xmlrpc.methods import comments, media, options, posts, taxonomies
 from migrator.config.settings import Route
 from migrator.model import GUESTBOOK_NUMBER, MediaFile, PostType, Taxonomy
 from migrator.text import from_html
-from migrator.wordpress.api import FEW, OF_AN_ADMINISTRATOR, OF_AN_EDITOR, STATUSES, Account, Page, hours_of
+from migrator.wordpress.api import (
+    FEW,
+    OF_AN_ADMINISTRATOR,
+    OF_AN_EDITOR,
+    SEOUL_HOURS,
+    STATUSES,
+    Account,
+    Page,
+    hours_of,
+)
 from migrator.wordpress.connection import Connection
 from migrator.wordpress.errors import (
     COMMENTS_CLOSED,
@@ -29,6 +38,7 @@ from migrator.wordpress.errors import (
     require_confirmation,
 )
 from migrator.wordpress.resources import (
+    TEXT_FIELDS,
     TYPES_READ_ELSEWHERE,
     CommentFields,
     MediaFields,
@@ -286,7 +296,9 @@ class XmlRpcApi:
         )
 
     def set_time_zone(self, *, is_seoul: bool) -> None:
-        self.client.call(options.SetOptions({"time_zone": "9" if is_seoul else "0"}), dict[str, _Option])
+        self.client.call(
+            options.SetOptions({"time_zone": str(SEOUL_HOURS if is_seoul else 0)}), dict[str, _Option]
+        )
 
     def list_posts(self, post_type: PostType, page: int, query: PostQuery) -> Page[SitePost]:
         fields = [
@@ -471,7 +483,7 @@ def _content_of(file: MediaFile) -> dict[str, object]:
 
 
 def _post_struct(post_type: PostType, fields: PostFields) -> dict[str, object]:
-    texts = ("title", "content", "excerpt", "status")
+    texts = (*TEXT_FIELDS, "status")
     values: dict[str, object] = {
         f"post_{name}": str(value) for name, value in fields.items() if name in texts
     }

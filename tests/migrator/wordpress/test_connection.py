@@ -134,6 +134,14 @@ def test_one_lost_request_is_survived_but_lasting_silence_ends_all_requests(hurr
     assert asked.count("/") == 1 and asked.count("/silent") <= 3
 
 
+def test_a_gateway_that_only_times_out_is_silence_too(hurried, requests_mock):
+    requests_mock.get("https://new.example/", status_code=504, text=lambda *_: time.sleep(0.6) or "")
+    connection = connection_to("https://new.example")
+    with pytest.raises(SilentError):
+        for _attempt in range(3):
+            connection.send("GET", "https://new.example/")
+
+
 def failing_with(kind, cause):
     error = kind("HTTPSConnectionPool(host='new.example', port=443): Max retries exceeded")
     error.__cause__ = cause

@@ -145,5 +145,5 @@ def test_a_host_that_adds_a_slash_to_every_address(live, route):
 
     redirected, live.proxy.rule = [], add_slash
     live.migrate(route)
-    assert live.counts() == {"posts": 3, "media": 2, "terms": 6, "comments": 0} 
+    assert live.counts() == {"posts": 3, "media": 2, "terms": 6, "comments": 0}
     assert len(redirected) == len({path.endswith(".php") for path in redirected})  # it is learned once

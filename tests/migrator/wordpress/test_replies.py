@@ -54,7 +54,8 @@ def xmlrpc():
 
 @pytest.mark.parametrize("open_api", [rest, xmlrpc])
 @pytest.mark.parametrize("page", IMPOSTORS, ids=lambda page: page[:40])
-def test_no_call_takes_another_page_for_success(requests_mock, open_api, page):
+def test_no_call_takes_another_page_for_success(requests_mock, monkeypatch, open_api, page):
+    monkeypatch.setattr("migrator.wordpress.retry.PAUSES", ())
     requests_mock.register_uri(ANY, ANY, text=page)
     api = open_api()
     for name, arguments in CALLS.items():
