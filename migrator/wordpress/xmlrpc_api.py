@@ -195,6 +195,9 @@ class _PostStruct(_IndexStruct):
         )
 
 
+_LIGHT_POST_FIELDS = [name for name in _PostStruct.__struct_fields__ if name != "post_content"]
+
+
 class _CommentStruct(Struct):
     comment_id: int
     post_id: int
@@ -296,25 +299,22 @@ class XmlRpcApi:
         )
 
     def set_time_zone(self, *, is_seoul: bool) -> None:
-        self.client.call(
-            options.SetOptions({"time_zone": str(SEOUL_HOURS if is_seoul else 0)}), dict[str, _Option]
-        )
+        hours = str(SEOUL_HOURS if is_seoul else 0)
+        self.client.call(options.SetOptions({"time_zone": hours}), dict[str, _Option])
 
     def list_posts(self, post_type: PostType, page: int, query: PostQuery) -> Page[SitePost]:
-        fields = [
-            name for name in _PostStruct.__struct_fields__ if query.with_content or name != "post_content"
-        ]
+        fields = _POST_FIELDS if query.with_content else _LIGHT_POST_FIELDS
         if page == 1 and (ids := self._few_matches(post_type, query)) is not None:
-            asks = (
-                partial(self.client.unless_fault, posts.GetPost(it, fields), _PostStruct, 401, 404)
-                for it in ids
-            )
-            found = (retrying(self.client.connection, ask) for ask in asks)
+            found = (self._post_if_any(post_id, fields) for post_id in ids)
             return [row.as_post() for row in found if row and row.post_type == post_type], False
         size = _PAGE if query.with_content else _LIGHT_PAGE
         method = posts.GetPosts(_filter(post_type, query.search, page, size), fields)
         rows = self.client.call(method, list[_PostStruct])
-        return [row.as_post() for row in rows if row.meets(query)], len(rows) == size
+        return [row.as_post() for row in rows if row.meets(query)], _is_full(rows, size)
+
+    def _post_if_any(self, post_id: int, fields: Sequence[str]) -> _PostStruct | None:
+        ask = partial(self.client.unless_fault, posts.GetPost(post_id, fields), _PostStruct, 401, 404)
+        return retrying(self.client.connection, ask)
 
     def _few_matches(self, post_type: PostType, query: PostQuery) -> list[int] | None:
         """XML-RPC filters by nothing but a search. None where listing costs less than asking for each."""
@@ -332,11 +332,10 @@ class XmlRpcApi:
         if writes != self.client.writes:
             writes, rows = self.client.writes, []
             for page in count(1):
-                method = posts.GetPosts(
-                    _filter(post_type, search, page, _LIGHT_PAGE), shape.__struct_fields__
-                )
-                rows += [convert_reply(row, shape) for row in self._read(method, list[object])]
-                if len(rows) < page * _LIGHT_PAGE:
+                query = _filter(post_type, search, page, _LIGHT_PAGE)
+                found = self._read(posts.GetPosts(query, shape.__struct_fields__), list[object])
+                rows += [convert_reply(row, shape) for row in found]
+                if not _is_full(found, _LIGHT_PAGE):
                     break
             self._lists[post_type, search] = writes, rows
         return rows
@@ -475,6 +474,11 @@ def _filter(post_type: str, search: str, page: int, size: int) -> dict[str, obje
     statuses = "inherit,private" if post_type == "attachment" else STATUSES
     paging = {"orderby": "ID", "order": "ASC", "number": size, "offset": (page - 1) * size}
     return {"post_type": str(post_type), "post_status": statuses, "s": search, **paging}
+
+
+def _is_full(rows: Sequence[object], size: int) -> bool:
+    """WordPress drops from a page what the user may not edit, such as the privacy policy."""
+    return len(rows) > size * 0.8
 
 
 def _content_of(file: MediaFile) -> dict[str, object]:
