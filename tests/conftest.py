@@ -4,6 +4,7 @@ import os
 import re
 import socket
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -11,8 +12,9 @@ from tests.support.cli import run_cli
 from tests.support.programs import NO_SKIP_ALLOWED
 
 pytest_plugins = [
-    f"tests.support.{name}"
-    for name in ("web", "browser", "wordpress", "old_blog", "live", "shared_host", "app")
+    f"tests.support.{path.stem}"
+    for path in sorted(Path(__file__).parent.glob("support/*.py"))
+    if "@pytest.fixture" in path.read_text(encoding="utf-8") and not path.name.startswith("test_")
 ]
 
 _SLOW_FIXTURES = {"shared_wordpress", "shared_host", "page"}
