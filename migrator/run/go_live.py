@@ -120,16 +120,22 @@ class _Visit:
         self._visitor, self._site, self._out = visitor, visitor.connection.url, out
         self._profile = load_profile(out)
         self._home = WebPage(visitor.front_page())
-        self._posts: list[tuple[MovedPost, WebPage]] = []
+        self._pages: list[WebPage] = []
         self._missed_paths: list[str] = []
         sample = _spread([post for post in book.posts if post.is_public] or self._published_since(book.posts))
         for done, post in enumerate(sample, 1):
-            if reply := visitor.read(self._site + post.address):
-                self._posts.append((post, WebPage(reply)))
-                missed = (path for path in post.old_paths if not visitor.is_led(path, reply.url))
-                self._missed_paths += filter(None, [next(missed, None)])
+            self._try(post)
             advance(done, len(sample))
-        self._pages = [page for _post, page in self._posts]
+
+    def _try(self, post: MovedPost) -> None:
+        reply = self._visitor.read(self._site + post.address)
+        if not reply or reply.url == self._home.url:  # some plugins send every missing page home
+            return
+        self._pages.append(page := WebPage(reply))
+        for path in post.old_paths:
+            if not self._visitor.is_led(path, page.url, _permalink(page)):
+                self._missed_paths.append(path)
+                return
 
     def _published_since(self, posts: Sequence[MovedPost]) -> Sequence[MovedPost]:
         """Those whose slug or id the feed shows; failing that, any might be."""
@@ -208,27 +214,27 @@ class _Visit:
         )
 
     def _old_addresses(self) -> Note | None:
-        if not self._posts:
+        if not self._pages:
             return Message(
                 "None of the moved posts that were tried is public on the site. Import or publish them first."
             )
         if not self._missed_paths:
             return None
         fix = how_to_redirect(self._site, self._out)
-        if any(urlsplit(page.url).query or "/index.php/" in page.url for page in self._pages):
+        if any("?" in link or "/index.php/" in link for link in map(_permalink, self._pages)):
             fix = Message('Under Settings > Permalinks, choose "Post name" and save. {then}', then=fix)
         return Message(
             "{count} of {total} posts that were tried are not reached from an old address, such as {path}. "
             "{fix}",
             count=len(self._missed_paths),
-            total=len(self._posts),
+            total=len(self._pages),
             path=self._missed_paths[0],
             fix=fix,
         )
 
     def _permalinks(self) -> Note | None:
         # WordPress gives no post a slug of digits alone, so these are its ids.
-        if not any(re.fullmatch(r"/\d+/?", urlsplit(page.url).path) for page in self._pages):
+        if not any(re.fullmatch(r"/\d+/?", urlsplit(_permalink(page)).path) for page in self._pages):
             return None
         return Message(
             "Permalinks are WordPress's own numbers, so an old address such as /123 shows another post. "
@@ -295,7 +301,7 @@ class _Visit:
         return Message("The old blog had {what}, and the site has not. {fix}", what=what, fix=self._switch())
 
     def _switch(self) -> Note:
-        if self._missed_paths or not self._posts:
+        if self._missed_paths or not self._pages:
             return how_to_install(self._out)
         return Message(
             "Switch it on under Settings > Tistory, and empty any page cache. If that page is missing, "
@@ -322,6 +328,10 @@ def _addresses(page: WebPage, xpath: str) -> list[str]:
         with suppress(ValueError):
             found.append(urljoin(page.url, address))
     return found
+
+
+def _permalink(page: WebPage) -> str:
+    return next(iter(_addresses(page, "//link[@rel='canonical']/@href")), page.url)
 
 
 def _origin(url: str) -> str:

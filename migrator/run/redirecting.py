@@ -122,14 +122,14 @@ def check_old_addresses(
     """Asks for each old address of each public post. `links` has the permalinks of those, by number."""
     from migrator.wordpress.as_visitor import visitor_of
 
-    visitor = visitor_of(site)
+    visitor, addresses = visitor_of(site), _addresses(plan)
     paths = {number: old_paths(it) for number, it in sorted(_all_posts(plan).items()) if number in links}
     if not paths:
         front.tell(Message("No moved post is public yet, so no old address could be tried."), is_warning=True)
         return OldAddressCheck(0, 0)
 
     def missed(number: int) -> list[str]:
-        return [path for path in paths[number] if not visitor.is_led(path, links[number])]
+        return [path for path in paths[number] if not visitor.is_led(path, links[number], addresses[number])]
 
     misses: dict[int, list[str]] = {}
     with cancellable_progress(front, _("Asking for old addresses")) as advance:
@@ -146,7 +146,7 @@ def check_old_addresses(
         )
     )
     if misses:  # posts published since the migration are not in its rule files yet
-        _write_rules(inputs, plan, {number: it for number, it in _addresses(plan).items() if number in paths})
+        _write_rules(inputs, plan, {number: addresses[number] for number in paths})
         front.tell(how_to_redirect(site.url, inputs.settings.out))
     return result
 

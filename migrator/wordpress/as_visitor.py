@@ -52,10 +52,10 @@ class Visitor:
         reply = self._follow("HEAD", url)
         return reply.status_code in (200, 206) and "html" not in reply.headers.get("Content-Type", "")
 
-    def is_led(self, path: str, link: str) -> bool:
-        """`path` is at the root of the domain, as it was on Tistory, even if the site is in a folder."""
+    def is_led(self, path: str, *links: str) -> bool:
+        """To one of `links`. `path` is at the root of the domain, as on Tistory, even for a site in a folder."""
         reply = self._follow("HEAD", urljoin(self.connection.url, quote(path)))
-        return reply.status_code == 200 and _place(reply.url) == _place(link)
+        return reply.status_code == 200 and _place(reply.url) in map(_place, links)
 
     def _follow(self, method: str, url: str, retries: int | None = None) -> requests.Response:
         """The last reply, which is a redirect if it leaves the site or goes on too long."""

@@ -32,6 +32,7 @@ READY = {
     "/": page(),
     "/one/": page(),
     "/?name=one": led_to("/one/"),
+    "/?name=secret": led_to("/"),
     "/1": led_to("/one/"),
     "/m/1": led_to("/one/"),
     "/ads.txt": {"body": PROFILE.ads_txt},

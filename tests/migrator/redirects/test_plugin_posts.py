@@ -110,7 +110,7 @@ def test_only_an_untouched_public_post_gets_its_date_of_modification_back(live):
     live.run("publish", "--post", "1-3", "--yes")
     live.edit(1, "본문", "고친 본문")
     install_plugin(live.wordpress)
-    Dashboard(live.url).open()
+    Dashboard(live.wordpress.url).open()
     assert is_true() == [False, True, False, True]
 
     live.wordpress.rest("POST", f"posts/{live.post(4)['ID']}", status="publish")
