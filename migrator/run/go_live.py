@@ -251,10 +251,10 @@ class _Visit:
             host = urlsplit(page.url).netloc
             if strays := [it for it in ours if _origin(it) not in own_origins and f"/{host}/" not in it[8:]]:
                 return Message(
-                    "Pictures still come from {origin}, and will vanish with it. The plugin corrects their "
-                    "addresses when you open the dashboard. {fix}",
+                    "Pictures still come from {origin}, and will vanish with it. Open the dashboard, and the "
+                    "plugin corrects their addresses. If it is not installed, upload {path} first.",
                     origin=_origin(strays[0]),
-                    fix=how_to_install(self._out),
+                    path=self._out / FOLDER / PLUGIN_FILE,
                 )
             if ours and self._visitor.is_on_site(ours[0]) and not self._visitor.serves_file(ours[0]):
                 return Message(
@@ -340,7 +340,13 @@ def _origin(url: str) -> str:
 
 def _steps(site: str, sitemap: str, blogs: Sequence[str], out: Path) -> Iterator[Note]:
     own_domains = [urlsplit(blog).netloc for blog in blogs if not tistory_name(blog)]
-    has_adsense = bool(load_profile(out).adsense)
+    profile = load_profile(out)
+    has_adsense = bool(profile.adsense)
+    if not profile.read_at:
+        yield Message(
+            "The old blog's ownership proofs, AdSense and Analytics were never read, so the plugin lacks "
+            "them. {remedy.ask_old_blog} Then upload the plugin again."
+        )
     if own_domains:
         if urlsplit(site).netloc.removeprefix("www.") not in (it.removeprefix("www.") for it in own_domains):
             yield from _steps_of_domain_switch(own_domains[0])
@@ -380,8 +386,12 @@ def _steps(site: str, sitemap: str, blogs: Sequence[str], out: Path) -> Iterator
             "being locked out for hundreds of edits within hours."
         )
     yield Message(
+        "Once you have made old posts private, do not run the move again: what the old blog hides is made "
+        "private on the new site too."
+    )
+    yield Message(
         "Close the old blog last, when everything has arrived and searches have led to the new site for some "
-        "months. Closing cannot be undone, so keep the backup. {remedy.verify}"
+        "months. Closing cannot be undone, so keep the backup."
     )
 
 

@@ -67,7 +67,7 @@ def write_redirects(inputs: Inputs, plan: Plan, report: RunReport) -> None:
         profile=profile,
         posts=list(posts.values()),
         lists=_lists(inputs, plan, posts.values()),
-        checksums={it.number: getattr(it, "checksum", "") for it in report.posts},
+        checksums={it.number: it.checksum for it in report.posts},
         modified=inputs.answers.modified,
     )
     write_ads_txt(out / FOLDER, profile.ads_txt)

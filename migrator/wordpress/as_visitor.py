@@ -53,7 +53,7 @@ class Visitor:
         return reply.status_code in (200, 206) and "html" not in reply.headers.get("Content-Type", "")
 
     def is_led(self, path: str, *links: str) -> bool:
-        """To one of `links`. `path` is at the root of the domain, as on Tistory, even for a site in a folder."""
+        """To one of `links`. `path` is at the root of the domain, even for a site in a folder."""
         reply = self._follow("HEAD", urljoin(self.connection.url, quote(path)))
         return reply.status_code == 200 and _place(reply.url) in map(_place, links)
 

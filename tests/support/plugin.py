@@ -13,6 +13,7 @@ PROFILE = BlogProfile(
     proofs=(("google-site-verification", "her-google-proof"), ("naver-site-verification", "0a1b2c")),
     adsense="ca-pub-1111222233334444",
     analytics="G-HERS12345",
+    read_at=1,
 )
 
 

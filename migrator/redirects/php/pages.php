@@ -5,7 +5,7 @@ namespace TistoryRedirects;
 
 defined('ABSPATH') || exit;
 
-const DESCRIPTION_LENGTH = 160;
+const DESCRIPTION_LENGTH = 200;
 const FEWEST_POSTS_OF_A_TAG = 2;
 const STYLES = '.wp-block-code code{white-space:pre!important;overflow-x:auto}'
     . '.wp-block-table td,.wp-block-table th{word-break:keep-all;overflow-wrap:normal}'
@@ -68,7 +68,8 @@ function preview_tags() {
         $text = $shown instanceof \WP_Term ? $shown->description : '';
     }
     $text = plain($text) ?: (is_front_page() ? plain(get_bloginfo('description')) : '');
-    $description = mb_substr($text, 0, DESCRIPTION_LENGTH);
+    $start = mb_substr($text, 0, DESCRIPTION_LENGTH);
+    $description = $start === $text ? $text : preg_replace('/ [^ ]{0,20}$/u', '', $start) . '…';
     $is_article = $post && !is_front_page();
     $picture = $post ? picture_of($post) : '';
     $card = array_filter([

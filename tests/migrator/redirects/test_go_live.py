@@ -106,8 +106,9 @@ def test_each_fault_fails_its_own_check(go_live, web, changes, faults):
 
 
 def test_checks_of_accounts_that_the_blog_never_had_are_left_out(go_live):
-    said = go_live("--format", "json", profile=False).stdout
-    assert "indexable" in said and not any(word in said for word in ("ownership", "ads_txt", "AdSense"))
+    result = json.loads(go_live("--format", "json", profile=False).stdout)
+    assert {"ownership", "ads_txt", "adsense", "analytics"}.isdisjoint(it["name"] for it in result["checks"])
+    assert "never read" in result["steps"][0]
 
 
 @pytest.mark.parametrize(
@@ -142,6 +143,16 @@ def test_of_many_waiting_posts_the_one_published_by_hand_is_found(cli, web):
     web.route("/", lambda request: request.answer() if request.path == "/" else web.routes["*"](request))
     assert "old_addresses" not in failing(cli("go-live", "--site", web.url, "--format", "json"))
     assert len(web.requests) < 15
+
+
+def test_https_passes_only_with_a_certificate_that_browsers_trust(go_live, cli, secure, monkeypatch):
+    go_live()
+    for path, answer in READY.items():
+        secure.serve(path, **answer)
+    assert cli("go-live", "--site", secure.url).code == 0
+    monkeypatch.delenv("REQUESTS_CA_BUNDLE")
+    run = cli("go-live", "--site", secure.url, "--format", "json")
+    assert not failing(run) and "certificate" in run.stdout
 
 
 def test_it_needs_a_move_first(cli):
