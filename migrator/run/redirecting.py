@@ -47,10 +47,6 @@ def tell_kept_addresses(plan: Plan, front: FrontEnd) -> None:
     front.tell(message)
 
 
-def public_addresses(plan: Plan, report: RunReport) -> RunReport:
-    return report
-
-
 def write_redirects(inputs: Inputs, plan: Plan, report: RunReport) -> None:
     """After a whole run. A post that has left the backup, or could not be converted, keeps its redirect."""
     out, posts = inputs.settings.out, _all_posts(plan)
