@@ -95,7 +95,7 @@ def settings_key(settings: Settings) -> str:
 
 def read_history(settings: Settings) -> History:
     path = settings.out / _FILE
-    with _lock, suppress(OSError, msgspec.MsgspecError, KeyError, TypeError):
+    with _lock, suppress(OSError, msgspec.MsgspecError, AttributeError, KeyError, TypeError):
         stored = msgspec.json.decode(path.read_bytes(), type=dict)
         if stored.get("version", 1) > VERSION:
             raise UserError(Message("{path} was written by a newer tistory2wp; update the tool.", path=path))

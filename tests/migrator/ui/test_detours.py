@@ -2,14 +2,17 @@
 
 import copy
 import os
+import sys
 import threading
 from pathlib import Path
 
 import pytest
+import requests
 
 from tests.support.app import PATIENCE_SECONDS, Tab, app_tab, configure, reviewed, saved, ticked
 from tests.support.backups import Entry, write_backup
 from tests.support.live import writes
+from tests.support.old_blog import comment
 from tests.support.proxy import Answer
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -38,6 +41,52 @@ def test_a_backup_in_parts_in_another_folder(home):
         assert tab.open("move").heading == "Choose your Tistory backup" and "There is no file" in tab.text
 
 
+def test_two_whole_backups_are_not_ticked_as_parts(home):
+    older, newer = (
+        write_backup(*map(Entry, range(1, last + 1)), path=home / f"Downloads/myblog-1-1-article1-{last}.zip")
+        for last in (3, 4)
+    )
+    os.utime(older, (newer.stat().st_mtime - 60,) * 2)
+    with app_tab() as tab:
+        assert ticked(tab, "backup") == [str(newer)]
+
+
+def test_a_refused_form_keeps_the_choices_and_a_slash_stays_in_its_name():
+    backup = write_backup(Entry(1, category="영화"), Entry(2, category="영화"))
+    configure(backup=str(backup), site="https://new.example", to="wxr", offline=True)
+    with app_tab() as tab:
+        tab.press("Make the preview").press("Next: move", exclude_posts="2", new_name="가 > 나 > 다")
+        assert tab.status == 400 and ticked(tab, "exclude_posts") == ["2"]
+        assert tab.tree.xpath("//input[@name='new_name']/@value") == ["가 > 나 > 다"]
+        tab.press("Make the preview", new_name="영화/드라마").press("Next: move").press(
+            "Make the import files"
+        )
+    (written,) = (path.read_text("utf-8") for path in Path("out/wxr").iterdir())
+    assert (
+        written.count("<wp:category>") == 1 and "영화/드라마" in written and saved()["exclude_posts"] == ["2"]
+    )
+
+
+def test_the_script_has_its_type_whatever_the_system_calls_it(monkeypatch):
+    Path("sitecustomize.py").write_text("import mimetypes; mimetypes.add_type('text/plain', '.js')")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(Path.cwd()), *sys.path]))
+    with app_tab() as tab:
+        assert "javascript" in requests.get(tab.address + "static/app.js").headers["Content-Type"]
+
+
+def test_refused_comments_are_no_success(live, old_blog):
+    entry = Entry(1)
+    old_blog.show(entry, comments=[comment(10, "하나"), comment(11, "둘")])
+    live.proxy.rule = lambda it: Answer(403, "Forbidden") if writes(it) and "comments" in it.path else None
+    site = {"site": live.url, "user": "admin", "to": "rest", "bookmarks": "saved", "remote_pictures": "none"}
+    configure(backup=str(write_backup(entry)), blog=old_blog.url, **site)
+    with app_tab() as tab:
+        tab.press("Make the preview").press("Log in and go on", password=live.wordpress.password)
+        tab.press("Next: move").press("Start the move").press("Yes, move them")
+        assert tab.heading == "Your blog has moved, but not all of it"
+        assert "Comments that the site refused: 2." in tab.text
+
+
 def test_the_blog_is_downloaded_where_there_is_no_backup(old_blog):
     old_blog.show(Entry(1))
     old_blog.serve("/sitemap.xml", f"<urlset><url><loc>{old_blog.url}/1</loc></url></urlset>")
@@ -58,7 +107,7 @@ def test_a_mistyped_address_and_a_wrong_password_are_mended_in_place(live, web):
         tab.press("Find my site", site=live.url).press(
             "Check the connection", user="admin", password="x" * 24
         )
-        assert tab.text.count("password is wrong") == 1 and "REST" not in tab.text
+        assert len(tab.tree.find_class("failed")) == 1 and "password is wrong" in tab.text
         assert "Open the approval page" in tab.text and "to" not in saved()
         tab.press("Check the connection", password="admin")
         assert tab.heading == "Your site is ready" and saved()["to"] == "xmlrpc"
@@ -121,7 +170,7 @@ def test_behind_a_firewall_the_move_goes_on_with_import_files(live):
         (link,) = tab.tree.xpath("//a[@download]")
         assert tab.download(link.get("href")) == Path("out/wxr", link.text).read_bytes()
     live.wordpress.import_wxr("out")
-    assert live.statuses() == ["draft"] * 3
+    assert live.statuses() == ["pending"] * 3
 
 
 def test_only_what_was_previewed_can_be_moved():
@@ -140,9 +189,10 @@ def test_only_what_was_previewed_can_be_moved():
         stale = copy.copy(tab.press("Make the preview"))
         assert 'Remove the line "공감을 눌러 주세요"' in tab.text
         tab.press("Next: move", exclude_posts=["2", "3"], remove_lines="공감을 눌러 주세요")
-        assert "Draft6 " in tab.text and ticked(tab, "exclude_posts") == ["2", "3"]
+        assert "Pending6 " in tab.text and ticked(tab, "exclude_posts") == ["2", "3"]
 
-        assert "changed elsewhere" in stale.press("Next: move").text
+        assert "changed elsewhere" in stale.press("Next: move", exclude_posts="5").text
+        assert ticked(stale, "exclude_posts") == ["2", "3", "5"]
         assert saved().items() >= {"exclude_posts": ["2-3"], "remove_lines": ["공감을 눌러 주세요"]}.items()
 
         assert tab.press("Next: move").heading == "Ready to move"
@@ -183,9 +233,9 @@ def test_a_tab_left_open_cannot_answer_a_later_question(live):
         tab.press("Yes, move them").follow("Next: finish").press("Show what would be removed")
         assert left_open.press("Yes, move them").heading == "Remove them?"
 
-        tab.press("Cancel").press("Choose drafts")
-        assert "No draft was ticked" in tab.press("Publish the ticked drafts").text
-        assert live.statuses() == ["draft"] * 3
+        tab.press("Cancel").press("Choose posts")
+        assert "No post was ticked" in tab.press("Publish the ticked posts").text
+        assert live.statuses() == ["pending"] * 3
 
 
 def test_one_post_is_found_edited_then_overwritten_then_undone(live):
@@ -194,7 +244,7 @@ def test_one_post_is_found_edited_then_overwritten_then_undone(live):
             "Next: finish"
         )
         live.edit(1, "첫 문단", "고친 문단")
-        assert "Some things need a look" in tab.press("Check the site").text and "Post 1 (" in tab.text
+        assert "All went well" in tab.press("Check the site").text and "Post 1 (" in tab.text
 
         assert "number of one post" in tab.press("Move this post again", post="1-3").text
         assert "no post 99" in tab.press("Move this post again", post="99").text

@@ -61,9 +61,8 @@ def review(page):
     page.locator("#posts").get_by_role("checkbox").check()
     page.get_by_text("Leave out or rename categories").click()
     page.get_by_label("New name: 여행", exact=True).fill("Travel")
-    page.get_by_label("Remove the location from photos").check()
     press(page, "Save, and make the preview again", then="See how your blog will arrive")
-    expect(page.locator(".counts .draft b")).to_have_text("10")
+    expect(page.locator(".counts .pending b")).to_have_text("10")
     press(page, "Next: move", then="Ready to move")
 
 
@@ -92,7 +91,7 @@ def test_the_sample_blog_moves_through_all_five_steps_with_a_restart(page, live,
         log_in(page, live)
         review(page)
         press(page, "Start the move", then="Go on?")
-        expect(page.get_by_role("main")).to_contain_text("10 (0 public, 0 private, 10 as drafts)")
+        expect(page.get_by_role("main")).to_contain_text("0 public, 0 private")
         assert live.counts()["posts"] == 0
         reached, released = hold_uploads_after_the_first_posts(live)
         press(page, "Yes, move them", then="Moving your blog")
@@ -111,20 +110,26 @@ def test_the_sample_blog_moves_through_all_five_steps_with_a_restart(page, live,
         page.get_by_label("Password").fill(live.wordpress.password)
         press(page, "Log in and go on", then="Go on?")
         press(page, "Yes, move them", then="Your blog has moved")
-        assert [post["post_status"] for post in live.everything()["posts"]] == ["draft"] * 10
+        assert [post["post_status"] for post in live.everything()["posts"]] == ["pending"] * 10
         assert "Travel" in [term["name"] for term in live.everything()["terms"]]
 
         press(page, "Next: finish", then="Finish the move")
         press(page, "Check the site", then="Finish the move")
         expect(page.get_by_role("status")).to_contain_text(re.compile("All went well.*10 of 10 posts", re.S))
 
-        press(page, "Choose drafts", then="Which drafts may everyone read?")
+        press(page, "Choose posts", then="Which posts may everyone read?")
         page.get_by_role("checkbox", name="#2 ").check()
-        press(page, "Publish the ticked drafts", then="Publish these posts?")
+        press(page, "Publish the ticked posts", then="Publish these posts?")
         press(page, "Yes, publish them", then="Finish the move")
         assert live.statuses().count("publish") == 1
 
-        page.get_by_text("If the blog had its own domain").click()
+        press(page, "Finish the site", then="Go on?")
+        press(page, "Yes, change it", then="Finish the move")
+        expect(page.locator(".checks li", has_text="Old addresses")).not_to_have_class("ok")
+        expect(page.locator(".checks li", has_text="The sitemap")).to_have_class("ok")
+        with page.expect_download():
+            page.get_by_role("link", name="Save this list").click()
+
         with page.expect_download() as download:
             page.get_by_role("link", name="Save the plugin").click()
         assert "tistory-redirects/tistory-redirects.php" in zipfile.ZipFile(download.value.path()).namelist()
@@ -143,7 +148,4 @@ def test_the_sample_blog_moves_through_all_five_steps_with_a_restart(page, live,
 
     config = Path("tistory2wp.toml").read_text("utf-8")
     assert config.startswith("# my own comment\noffline = true\n")
-    assert (
-        tomllib.loads(config).items()
-        >= {"exclude_posts": ["15"], "strip_location": True, "to": "rest"}.items()
-    )
+    assert tomllib.loads(config).items() >= {"exclude_posts": ["15"], "to": "rest"}.items()

@@ -24,14 +24,16 @@ def test_ticks_change_only_the_posts_that_the_form_lists(before, ticked, after):
 @pytest.mark.parametrize(
     ("typed", "renamed"),
     [
-        ({"여행": "Travel", "여행/제주": ""}, {"여행": "Travel"}),
-        ({"여행/제주": "Jeju"}, {"여행/제주": "여행/Jeju"}),
-        ({"여행": "Travel", "여행/제주": "Jeju"}, {"여행": "Travel", "여행/제주": "Travel/Jeju"}),
-        ({"여행/제주": "섬/제주"}, {"여행/제주": "섬/제주"}),
-        ({"여행/제주": "/제주"}, {"여행/제주": "/제주"}),
+        ({"여행": "Travel"}, {"여행": ["Travel"]}),
+        ({"영화": "영화/드라마"}, {"영화": ["영화/드라마"]}),
+        ({"제주": "여행 > 제주"}, {"제주": ["여행", "제주"]}),
+        ({"여행/제주": "봄->여름"}, {"여행/제주": ["여행", "봄->여름"]}),
+        ({"여행": "Travel", "여행/제주": "Jeju"}, {"여행": ["Travel"], "여행/제주": ["Travel", "Jeju"]}),
+        ({"여행/제주": "섬 > 제주"}, {"여행/제주": ["섬", "제주"]}),
+        ({"여행/제주": "> 제주"}, {"여행/제주": ["제주"]}),
     ],
 )
 def test_a_new_name_is_saved_and_comes_back_as_typed(typed, renamed):
     assert renamed_categories(typed) == renamed
     settings = Settings(rename_categories=read_value("rename_categories", renamed, ""))
-    assert names_to_type(settings) == {tuple(old.split("/")): new for old, new in typed.items() if new}
+    assert names_to_type(settings) == {tuple(old.split("/")): new for old, new in typed.items()}

@@ -46,7 +46,7 @@ def test_another_blog_inherits_neither_the_address_nor_what_was_left_out(is_firs
         choose(tab, other).press("Yes, change the blog")
         assert tab.tree.get_element_by_id("blog").value == "https://other.tistory.com"
         assert saved().keys().isdisjoint(CHOICES)
-        assert "Draft1 " in tab.open().press("Make the preview").text
+        assert "Pending1 " in tab.open().press("Make the preview").text
 
 
 def test_a_newer_backup_keeps_the_choices_and_points_at_a_category_that_is_gone():
@@ -54,9 +54,9 @@ def test_a_newer_backup_keeps_the_choices_and_points_at_a_category_that_is_gone(
     with app_tab() as tab:
         assert choose(tab, diary("newer.zip", "일기장")).heading == "This is in your backup"
         assert saved().items() >= CHOICES.items()
-        assert "category 일기, which this backup does not have" in tab.open().press("Make the preview").text
+        assert "no category 일기" in tab.open().press("Make the preview").text and "in step 3" in tab.text
         assert tab.tree.xpath("//details[@open]//input[@checked]/@value") == ["일기"]
-        assert "Draft1 " in tab.press("Make the preview", exclude_categories="일기장").text
+        assert "Pending1 " in tab.press("Make the preview", exclude_categories="일기장").text
 
 
 def test_fewer_workers_need_no_new_preview():
@@ -85,21 +85,21 @@ def test_ticks_go_from_the_report_to_step_5_and_outlast_a_restart(page, live):
 
     with app_tab() as tab:
         tab.press("Start the move").press("Log in and go on", password=live.wordpress.password)
-        tab.press("Yes, move them").follow("Next: finish").press("Choose drafts")
+        tab.press("Yes, move them").follow("Next: finish").press("Choose posts")
         assert ticked(tab, "post") == ["1", "2"]
         page.goto(tab.url)
         set_tick(page.get_by_role("checkbox", name="#1 "), False)
-        tab.open("finish/drafts").press("Publish the ticked drafts").press("Cancel").press("Choose drafts")
-        tab.press("Publish the ticked drafts").press("Yes, publish them")
-        assert live.statuses() == ["draft", "publish", "draft"]
+        tab.open("finish/drafts").press("Publish the ticked posts").press("Cancel").press("Choose posts")
+        tab.press("Publish the ticked posts").press("Yes, publish them")
+        assert live.statuses() == ["pending", "publish", "pending"]
 
         live.wordpress.rest("POST", f"posts/{live.post(2)['ID']}", status="draft")
-        assert ticked(tab.press("Choose drafts"), "post") == [] and "2번째 글" in tab.text
+        assert ticked(tab.press("Choose posts"), "post") == [] and "2번째 글" in tab.text
 
 
 def test_a_draft_is_read_on_the_site_while_the_previews_are_ahead_of_it(live):
     def where_to_read():
-        return tab.open("finish").press("Choose drafts").tree.xpath("//ul[@id='posts']//a/@href")[0]
+        return tab.open("finish").press("Choose posts").tree.xpath("//ul[@id='posts']//a/@href")[0]
 
     with app_tab() as tab:
         moved(tab, live)
@@ -111,11 +111,12 @@ def test_a_draft_is_read_on_the_site_while_the_previews_are_ahead_of_it(live):
 
 def test_each_move_says_what_it_did_and_an_undo_calls_for_a_new_preview(live):
     with app_tab() as tab:
-        assert ": 3 created" in moved(tab, live).text
-        assert ": 3 unchanged" in tab.press("Move what is missing").press("Yes, move them").text
-        assert "Publish your drafts and run step 4 once more" in tab.follow("Next: finish").text
+        assert "3 (3 created)" in moved(tab, live).text
+        assert "3 (3 unchanged)" in tab.press("Move what is missing").press("Yes, move them").text
+        assert "Next: Read the posts that wait" in tab.text
+        tab.follow("Next: finish")
 
         tab.press("Show what would be removed").press("Yes, remove them").press("Check the site")
         assert "Some things need a look 0 of 3 posts" in tab.text
         tab.follow("Go to the step that is left").press("Make the preview").press("Next: move")
-        assert ": 3 created" in tab.press("Start the move").press("Yes, move them").text
+        assert "3 (3 created)" in tab.press("Start the move").press("Yes, move them").text
