@@ -19,7 +19,7 @@ _MESSAGES = {
     "_": slice(1),
     "N_": slice(1),
     "Message": slice(1),
-    "described": slice(1),
+    "command": slice(1),
     "ngettext": slice(2),
     "NoteKind": slice(1, 2),
 }

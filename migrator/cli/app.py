@@ -7,15 +7,16 @@ import shutil
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
-from typing import Annotated, Any, TypeVar
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, NamedTuple
 from unicodedata import east_asian_width
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from migrator import __version__
-from migrator.cli.options import Lang
-from migrator.cli.terminal import say, warn
+from migrator.cli import options
+from migrator.cli.terminal import open_terminal, say, warn
 from migrator.errors import UserError
 from migrator.i18n import N_, _
 from migrator.invocation import program
@@ -41,18 +42,53 @@ COMMANDS = {
 HELP = N_("Move a Tistory blog to WordPress. If this is your first time, start with: {program} init")
 
 
-Function = TypeVar("Function", bound=Callable[..., None])
-_descriptions: dict[object, tuple[str, Sequence[str]]] = {}
+_PROVIDED = ("settings", "terminal")
+
+Action = Callable[..., None]
 
 
-def described(text: str, *examples: str) -> Callable[[Function], Function]:
-    """Gives a command its help text, whose first line is also its line in the list of commands."""
+class Command(NamedTuple):
+    run: Action
+    text: str
+    examples: Sequence[str]
 
-    def describe(function: Function) -> Function:
-        _descriptions[function] = text, examples
-        return function
 
-    return describe
+def command(text: str, *examples: str, shared: str = "") -> Callable[[Action], Command]:
+    """Makes a function a command. The first line of `text` is also its line in the list of commands.
+
+    It takes the options in the function's signature, those of `options.SHARED` that `shared` names, and
+    --config and --lang. Parameters called `settings` and `terminal` are given what the options come to.
+    """
+
+    def make(action: Action) -> Command:
+        own = signature(action).parameters
+
+        def run(context: typer.Context, **given: Any) -> None:
+            if "settings" in own:
+                given["settings"] = options.read_settings(context)
+            yes, verbose, is_aside = (
+                bool(given.get("yes")),
+                bool(given.get("verbose")),
+                given.get("form") == "json",
+            )
+            with open_terminal(yes=yes, verbose=verbose, is_aside=is_aside) as terminal:
+                given["terminal"] = terminal
+                action(**{name: given[name] for name in own})
+
+        names = [name for name in (*shared.split(), "config", "lang") if name not in own]
+        parameters = [
+            Parameter("context", Parameter.KEYWORD_ONLY, annotation=typer.Context),
+            *(it.replace(kind=Parameter.KEYWORD_ONLY) for it in own.values() if it.name not in _PROVIDED),
+            *(
+                Parameter(it, Parameter.KEYWORD_ONLY, default=None, annotation=options.SHARED[it])
+                for it in names
+            ),
+        ]
+        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]  # Typer reads the options there
+        run.__annotations__ = {}
+        return Command(run, text, examples)
+
+    return make
 
 
 def _show_version(wanted: bool) -> None:
@@ -67,7 +103,7 @@ Version = Annotated[
 ]
 
 
-def _root(context: typer.Context, lang: Lang = None, version: Version = False) -> None:
+def _root(context: typer.Context, lang: options.Lang = None, version: Version = False) -> None:
     if not context.invoked_subcommand:
         warn(context.get_help())
         raise typer.Exit(UserError.exit_code)
@@ -77,17 +113,16 @@ def _root(context: typer.Context, lang: Lang = None, version: Version = False) -
 def build_command(first_word: str = "") -> Any:
     """A command line that begins with a command's name needs no other command, and starts sooner."""
     app = typer.Typer(
-        cls=Group,
+        cls=_GroupHelp,
         add_completion=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["--help", "-h"]},
     )
     app.callback(help=HELP, invoke_without_command=True, subcommand_metavar="COMMAND [ARGS]...")(_root)
     for name in [first_word] if first_word in COMMANDS else COMMANDS:
-        function = getattr(import_module(f"migrator.cli.{COMMANDS[name]}"), name.replace("-", "_"))
-        text, examples = _descriptions[function]
+        run, text, examples = getattr(import_module(f"migrator.cli.{COMMANDS[name]}"), name.replace("-", "_"))
         epilog = "\n".join(f"{program()} {example}" for example in examples)
-        app.command(name, cls=Command, help=text, epilog=epilog)(function)
+        app.command(name, cls=_CommandHelp, help=text, epilog=epilog)(run)
     return typer.main.get_command(app)
 
 
@@ -97,13 +132,13 @@ _NARROWEST, _WIDEST, _WIDEST_NAME = 50, 100, 24
 _SECOND_COLUMN = "\0"
 
 
-class Command(TyperCommand):
+class _CommandHelp(TyperCommand):
     def get_help(self, ctx: Any) -> str:
         examples = _("Examples:") + "\n" + textwrap.indent(self.epilog or "", "  ")
         return "\n\n".join([*_sections(ctx), examples])
 
 
-class Group(TyperGroup):
+class _GroupHelp(TyperGroup):
     def get_help(self, ctx: Any) -> str:
         rows = [(name, _(str(command.help)).partition("\n")[0]) for name, command in self.commands.items()]
         return "\n\n".join([*_sections(ctx), _listing(_("Commands"), rows)])

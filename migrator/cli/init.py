@@ -11,9 +11,9 @@ from typing import TypeVar
 from typer import Exit
 
 from migrator.cli import options
-from migrator.cli.app import described
-from migrator.cli.blog import migrate_in_terminal
+from migrator.cli.app import command
 from migrator.cli.options import command_line, commands
+from migrator.cli.summary import show_report
 from migrator.cli.terminal import agrees, ask, open_terminal, say
 from migrator.config.loading import config_file, load_file, load_settings, update_file
 from migrator.config.settings import Route, Settings
@@ -26,7 +26,7 @@ from migrator.run.consent import require_consent
 T = TypeVar("T")
 
 
-@described(
+@command(
     "Set up a migration by answering a few questions.\n\nAsks for the backup, the old blog and the new "
     "site, finds the best way to reach the site, and saves the answers in tistory2wp.toml. Your password is "
     "not saved. After that, {program} migrate needs no arguments.",
@@ -34,7 +34,7 @@ T = TypeVar("T")
     "init --lang ko",
 )
 def init(yes: options.Yes = False, config: options.Config = None, lang: options.Lang = None) -> None:
-    from migrator.run.migrate import Request
+    from migrator.run.migrate import Request, migrate
 
     path = config_file(config)
     saved = _settings_to_keep(path, yes=yes) if path.exists() else Settings()
@@ -52,10 +52,12 @@ def init(yes: options.Yes = False, config: options.Config = None, lang: options.
     code = 0
     if yes or _wants_preview():
         settings = replace(load_settings(config, {"site": site, "user": user}), to=Route.WXR)
-        request = Request(commands(settings, config), dry_run=True)
-        code = migrate_in_terminal(settings, request, config, yes=yes)
-    command = command_line("migrate", load_settings(config, {}), config)
-    say(_("To move the blog, run: {command}").format(command=command))
+        with open_terminal(yes=yes) as terminal:
+            report = migrate(settings, Request(commands(settings, config), dry_run=True), terminal)
+        show_report(report, settings, config, settings.out, verbose=False)
+        code = int(report.has_failures)
+    line = command_line("migrate", load_settings(config, {}), config)
+    say(_("To move the blog, run: {command}").format(command=line))
     raise Exit(code)
 
 

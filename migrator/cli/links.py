@@ -6,12 +6,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Context, Exit, Option
+from typer import Argument, Exit, Option
 
 from migrator.cli import options
-from migrator.cli.app import described
-from migrator.cli.terminal import open_terminal, say, say_json, table, warn
+from migrator.cli.app import command
+from migrator.cli.terminal import Terminal, say, say_json, table, warn
 from migrator.config.loading import require_online
+from migrator.config.settings import Settings
 from migrator.errors import UserError
 from migrator.i18n import N_, _, ngettext
 from migrator.wording import listed
@@ -35,45 +36,38 @@ Limit = Annotated[
 AllLinks = Annotated[bool, Option("--all-links", help=N_("Look up ordinary outside links too."))]
 
 
-@described(
+@command(
     "Look up what links lead to, and find the dead ones.\n\n"
     "With an address, this shows that page's title, description and picture. With --backup it looks up every "
     "bookmark and lists the dead links. The answers are stored, so migrate need not ask again.",
     "unfurl https://example.com/article",
     "unfurl --backup backup.zip",
     "unfurl --backup backup.zip --all-links --limit 200",
+    shared="blog out workers allow_hosts verbose",
 )
 def unfurl(
-    context: Context,
+    settings: Settings,
+    terminal: Terminal,
     url: OneLink = None,
     backup: Backups = None,
     limit: Limit = None,
     all_links: AllLinks = False,
     form: options.ResultFormats = options.ResultFormat.TEXT,
     refresh: options.Refresh = False,
-    blog: options.Blogs = None,
-    out: options.Out = None,
-    workers: options.Workers = None,
-    allow_hosts: options.AllowHosts = None,
-    config: options.Config = None,
-    lang: options.Lang = None,
-    verbose: options.Verbose = False,
 ) -> None:
     from migrator.run.unfurl import unfurl_backup, unfurl_one
 
-    settings = options.read_settings(context)
     if url is not None and (backup or all_links or limit is not None):
         raise UserError(_("Give either one address, or --backup with its --limit and --all-links."))
     if url is None and not settings.backup:
         raise UserError(_("Give an address to look up, or a backup with --backup."))
-    with open_terminal(verbose=verbose) as terminal:
-        if url is not None:
-            link = unfurl_one(url, settings, terminal, refresh=refresh)
-            say_json(link.columns()) if form is options.ResultFormat.JSON else _show(link)
-            raise Exit(1 if link.error else 0)
-        links, posts, summary = unfurl_backup(
-            settings, terminal, limit=limit, all_links=all_links, refresh=refresh
-        )
+    if url is not None:
+        link = unfurl_one(url, settings, terminal, refresh=refresh)
+        say_json(link.columns()) if form is options.ResultFormat.JSON else _show(link)
+        raise Exit(1 if link.error else 0)
+    links, posts, summary = unfurl_backup(
+        settings, terminal, limit=limit, all_links=all_links, refresh=refresh
+    )
     if form is options.ResultFormat.JSON:
         say_json([link.columns() | {"health": link.health, "posts": posts[link.url]} for link in links])
     else:
@@ -119,25 +113,17 @@ def _show_failures(links: list["Link"], posts: Mapping[str, list[int]]) -> None:
         say(_("No dead link was found."))
 
 
-@described(
+@command(
     "Forget the stored links that no post of a backup refers to.\n\n"
     "Only what unfurl and migrate stored about links is deleted. Give every part of the backup.",
     "purge backup.zip",
     "purge backup.zip --yes",
+    shared="backup out yes",
 )
-def purge(
-    context: Context,
-    backup: options.Backups = None,
-    out: options.Out = None,
-    yes: options.Yes = False,
-    config: options.Config = None,
-    lang: options.Lang = None,
-) -> None:
+def purge(settings: Settings, terminal: Terminal) -> None:
     from migrator.run.unfurl import purge_links
 
-    settings = options.read_settings(context)
-    with open_terminal(yes=yes) as terminal:
-        counts = purge_links(settings, terminal)
+    counts = purge_links(settings, terminal)
     if not counts:
         say(_("No links are stored in {path}, so there is nothing to delete.").format(path=settings.out))
         return
@@ -161,27 +147,21 @@ Output = Annotated[
 ]
 
 
-@described(
+@command(
     "Print the main text of a web page, without menus, ads or comments.\n\n"
     "Use it to rescue what an old post links to before the page disappears. Nothing is stored.",
     "extract https://example.com/article",
     "extract https://example.com/article --format markdown --output article.md",
     "extract https://example.com/article --format json",
+    shared="allow_hosts",
 )
 def extract(
-    context: Context,
-    url: Page,
-    form: TextFormats = TextFormat.TEXT,
-    output: Output = None,
-    allow_hosts: options.AllowHosts = None,
-    config: options.Config = None,
-    lang: options.Lang = None,
+    settings: Settings, url: Page, form: TextFormats = TextFormat.TEXT, output: Output = None
 ) -> None:
     from migrator.extract import formats
     from migrator.extract.extraction import ErrorCode, Failure, extract_article
     from migrator.web.client import WebClient
 
-    settings = options.read_settings(context)
     require_online(settings)
     if output and output.exists():
         raise UserError(_("{path} already exists; choose another name for --output.").format(path=output))
@@ -191,7 +171,7 @@ def extract(
         if form is TextFormat.JSON:
             say_json(formats.as_json(extraction))
         else:
-            warn("\n".join(filter(None, (formats.message_of(outcome), outcome.details))))
+            warn("\n".join(filter(None, (outcome.message, outcome.details))))
         raise Exit(2 if outcome.code is ErrorCode.INVALID_URL else 1)
     if form is TextFormat.JSON:
         text = json.dumps(formats.as_json(extraction), indent=2, ensure_ascii=not output)
@@ -204,24 +184,18 @@ def extract(
         say(text)
 
 
-@described(
+@command(
     "Offer extract as a page in your browser, and as an HTTP API.\n\n"
     "The server answers only on this computer, at 127.0.0.1, until you press Ctrl+C.",
     "serve",
     "serve --port 9000",
+    shared="allow_hosts",
 )
-def serve(
-    context: Context,
-    port: options.Port = 8080,
-    allow_hosts: options.AllowHosts = None,
-    config: options.Config = None,
-    lang: options.Lang = None,
-) -> None:
+def serve(settings: Settings, port: options.Port = 8080) -> None:
     from migrator.extract.server import THREADS, create_app
     from migrator.web.client import WebClient
     from migrator.web.local_server import listen
 
-    settings = options.read_settings(context)
     require_online(settings)
     server, address = listen(create_app(WebClient.from_settings(settings)), port, threads=THREADS)
     say(_("Open {address} in your browser. Press Ctrl+C to stop.").format(address=address))

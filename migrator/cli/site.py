@@ -2,42 +2,33 @@
 
 from typing import Annotated
 
-from typer import Context, Exit, Option
+from typer import Exit, Option
 
 from migrator.cli import options
-from migrator.cli.app import described
+from migrator.cli.app import command
 from migrator.cli.summary import show_summary
-from migrator.cli.terminal import open_terminal, say, say_json
+from migrator.cli.terminal import Terminal, say, say_json
 from migrator.config.selection import Selection
+from migrator.config.settings import Settings
 from migrator.errors import UserError
 from migrator.i18n import N_, _, note_text
 from migrator.run.summary import publish_summary, undo_summary, verify_summary
 
 
-@described(
+@command(
     "Test the connection to your WordPress site.\n\nSays what is wrong and how to fix it. With a backup, it "
     "also shows what a migration would create and how much disk that needs. Nothing on the site is changed.",
     "check --site example.com --user admin",
     "check backup.zip --to xmlrpc",
     "check --format json",
+    shared="backup site user to out verbose",
 )
 def check(
-    context: Context,
-    backup: options.Backups = None,
-    site: options.Site = None,
-    user: options.User = None,
-    to: options.SiteRoute = None,
-    form: options.ResultFormats = options.ResultFormat.TEXT,
-    out: options.Out = None,
-    config: options.Config = None,
-    lang: options.Lang = None,
-    verbose: options.Verbose = False,
+    settings: Settings, terminal: Terminal, form: options.ResultFormats = options.ResultFormat.TEXT
 ) -> None:
     from migrator.run.check import check
 
-    settings = options.read_settings(context)
-    with open_terminal(verbose=verbose, is_aside=form is options.ResultFormat.JSON) as terminal:
-        result = check(settings, terminal)
+    result = check(settings, terminal)
     if form is options.ResultFormat.JSON:
         say_json(result.as_json())
     if result.refusal:
@@ -54,36 +45,26 @@ OldAddresses = Annotated[
 ]
 
 
-@described(
+@command(
     "Check that every post and picture arrived.\n\nReads the site back and compares each post with the "
     "backup: text, date, categories, tags, status, pictures and links. It works after a WXR import too, and "
     "changes nothing on the site.",
     "verify backup.zip --site example.com --user admin",
     "verify --old-addresses",
     "verify --post 12 --format json",
+    shared="backup site user to blog out workers verbose",
 )
 def verify(
-    context: Context,
-    backup: options.Backups = None,
+    settings: Settings,
+    terminal: Terminal,
     post: options.Posts = None,
     old_addresses: OldAddresses = False,
-    site: options.Site = None,
-    user: options.User = None,
-    to: options.SiteRoute = None,
-    blog: options.Blogs = None,
     form: options.ResultFormats = options.ResultFormat.TEXT,
-    out: options.Out = None,
-    workers: options.Workers = None,
-    config: options.Config = None,
-    lang: options.Lang = None,
-    verbose: options.Verbose = False,
 ) -> None:
     from migrator.run.verify import verify
 
-    settings = options.read_settings(context)
     selection, as_json = Selection.parse(post), form is options.ResultFormat.JSON
-    with open_terminal(verbose=verbose, is_aside=as_json) as terminal:
-        verification = verify(settings, terminal, selection, old_addresses=old_addresses)
+    verification = verify(settings, terminal, selection, old_addresses=old_addresses)
     if as_json:
         say_json(verification.as_json())
     else:
@@ -101,117 +82,79 @@ Except = Annotated[
 ]
 
 
-@described(
+@command(
     "Make pending posts and drafts public, with their original dates.\n\n"
     "A post that is known to be private is published only when --post "
     "names its own number.",
     "publish --post 12 --post 30-45",
     "publish --all --except 7",
+    shared="site user to out yes verbose",
 )
 def publish(
-    context: Context,
+    settings: Settings,
+    terminal: Terminal,
     post: ToPublish = None,
     every: All = False,
     excepted: Except = None,
-    site: options.Site = None,
-    user: options.User = None,
-    to: options.SiteRoute = None,
     blog: options.WhichBlog = None,
-    out: options.Out = None,
-    yes: options.Yes = False,
-    config: options.Config = None,
-    lang: options.Lang = None,
-    verbose: options.Verbose = False,
 ) -> None:
     from migrator.run.publish import publish
 
-    settings = options.read_settings(context)
     wanted, left_out = Selection.parse(post), Selection.parse(excepted)
     if bool(wanted) == every:
         raise UserError(_("Say which posts to publish: either --post N or --all."))
-    with open_terminal(yes=yes, verbose=verbose) as terminal:
-        published = publish(settings, wanted, left_out, terminal)
+    published = publish(settings, wanted, left_out, terminal)
     show_summary(publish_summary(published))
     raise Exit(0 if published else 1)
 
 
-@described(
+@command(
     "Remove from the site what a migration put there.\n\nPosts go to the trash. Their files, categories and "
     "tags are deleted for good. Posts that you have edited stay, with everything that they or your other "
     "posts use.",
     "undo --site example.com --user admin",
     "undo --post 12",
+    shared="site user to out yes verbose",
 )
 def undo(
-    context: Context,
-    post: options.Posts = None,
-    site: options.Site = None,
-    user: options.User = None,
-    to: options.SiteRoute = None,
-    blog: options.WhichBlog = None,
-    out: options.Out = None,
-    yes: options.Yes = False,
-    config: options.Config = None,
-    lang: options.Lang = None,
-    verbose: options.Verbose = False,
+    settings: Settings, terminal: Terminal, post: options.Posts = None, blog: options.WhichBlog = None
 ) -> None:
     from migrator.run.undo import undo
 
-    settings = options.read_settings(context)
-    with open_terminal(yes=yes, verbose=verbose) as terminal:
-        undone = undo(settings, terminal, Selection.parse(post))
+    undone = undo(settings, terminal, Selection.parse(post))
     show_summary(undo_summary(undone))
     raise Exit(0 if undone else 1)
 
 
-@described(
-    N_(
-        "Give the site your blog's name, a menu and lists of excerpts.\n\nRun it after migrate. It lists "
-        "what it will change and asks first. Whatever you have named or designed yourself stays, and undo "
-        "takes back the rest."
-    ),
+@command(
+    "Give the site your blog's name, a menu and lists of excerpts.\n\nRun it after migrate. It lists "
+    "what it will change and asks first. Whatever you have named or designed yourself stays, and undo "
+    "takes back the rest.",
     "finish --site example.com --user admin",
+    shared="site user to out yes verbose",
 )
-def finish(
-    context: Context,
-    site: options.Site = None,
-    user: options.User = None,
-    to: options.SiteRoute = None,
-    out: options.Out = None,
-    yes: options.Yes = False,
-    config: options.Config = None,
-    lang: options.Lang = None,
-    verbose: options.Verbose = False,
-) -> None:
+def finish(settings: Settings, terminal: Terminal) -> None:
     from migrator.run.finish import finish
 
-    settings = options.read_settings(context)
-    with open_terminal(yes=yes, verbose=verbose) as terminal:
-        raise Exit(0 if finish(settings, terminal, ask=terminal.offer) else 1)
+    raise Exit(0 if finish(settings, terminal, ask=terminal.offer) else 1)
 
 
-@described(
+@command(
     "Check that the site is ready for readers.\n\nLooks at the new site as a visitor and a search engine do, "
     "says what would cost readers and how to mend it, and lists the steps that only you can take. It needs "
     "no login, and changes nothing.",
     "go-live",
     "go-live --site example.com",
     "go-live --format json",
+    shared="site out verbose",
 )
 def go_live(
-    context: Context,
-    site: options.Site = None,
-    form: options.ResultFormats = options.ResultFormat.TEXT,
-    out: options.Out = None,
-    config: options.Config = None,
-    lang: options.Lang = None,
-    verbose: options.Verbose = False,
+    settings: Settings, terminal: Terminal, form: options.ResultFormats = options.ResultFormat.TEXT
 ) -> None:
     from migrator.run.go_live import go_live
 
-    settings, as_json = options.read_settings(context), form is options.ResultFormat.JSON
-    with open_terminal(verbose=verbose, is_aside=as_json) as terminal:
-        result = go_live(settings, terminal)
+    as_json = form is options.ResultFormat.JSON
+    result = go_live(settings, terminal)
     if as_json:
         say_json(result.as_json())
     else:

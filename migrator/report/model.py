@@ -143,6 +143,10 @@ class RunReport:
         return missing + Counter(key for key, _name in refused)
 
     @property
+    def has_failures(self) -> bool:
+        return any(post.outcome is Outcome.FAILED for post in self.posts)
+
+    @property
     def guestbook(self) -> PostReport | None:
         return next((post for post in self.posts if post.number == GUESTBOOK_NUMBER), None)
 
