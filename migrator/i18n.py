@@ -5,7 +5,7 @@ import locale
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,7 +19,6 @@ REMEDY = re.compile(r"( ?)\{remedy\.(\w+)\}")
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 _PROPER_NAMES = {"Html": "HTML", "Kakao": "Kakao", "WordPress": "WordPress"}
 
-_reword: Callable[[str], str] = str
 _remedies: Mapping[str, str] = {}
 
 
@@ -50,14 +49,8 @@ def _catalogue(language: str) -> gettext.NullTranslations:
     return gettext.translation(DOMAIN, LOCALES, [language], fallback=True)
 
 
-def use_rewording(reword: Callable[[str], str]) -> None:
-    """For the whole process. Each English message passes through it before it is translated."""
-    global _reword
-    _reword = reword
-
-
 def _(message: str) -> str:
-    return _catalogue(current_language()).gettext(_reword(message))
+    return _catalogue(current_language()).gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

@@ -9,7 +9,6 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from migrator.i18n import LOCALES, TITLE_CONTEXT
-from migrator.ui.rewording import reworded
 
 ROOT = Path(__file__).parents[1]
 CATALOGUES = sorted(LOCALES.glob("*/LC_MESSAGES/*.po"))
@@ -47,19 +46,10 @@ def written_messages() -> Iterator[tuple[str, str | tuple[str, ...], str | None]
             yield path.relative_to(ROOT).as_posix(), text, None
 
 
-def engine_messages() -> Iterator[str]:
-    """Those that the browser app may show, in its own wording."""
-    for place, text, context in written_messages():
-        if isinstance(text, str) and not context and not place.startswith("migrator/cli/"):
-            yield text
-
-
 def source_messages() -> Catalog:
     messages = Catalog()
     for _place, text, context in written_messages():
         messages.add(text, context=context)
-    for text in engine_messages():
-        messages.add(reworded(text))
     return messages
 
 

@@ -34,7 +34,8 @@ Force = Annotated[bool, Option("--force", help=N_("Overwrite posts that were edi
     "migrate backup.zip --site example.com",
     "migrate backup.zip --site example.com --to rest --user admin",
     "migrate --post 12 --post 30-45",
-    shared="backup site user blog out offline status bookmarks remote_pictures media_url strip_location shrink_pictures workers allow_hosts yes verbose",
+    shared="backup site user blog out offline status bookmarks remote_pictures "
+    "media_url strip_location shrink_pictures workers allow_hosts yes verbose",
 )
 def migrate(
     settings: Settings,

@@ -84,8 +84,7 @@ Except = Annotated[
 
 @command(
     "Make pending posts and drafts public, with their original dates.\n\n"
-    "A post that is known to be private is published only when --post "
-    "names its own number.",
+    "A post that is known to be private is published only when --post names its own number.",
     "publish --post 12 --post 30-45",
     "publish --all --except 7",
     shared="site user to out yes verbose",
@@ -105,7 +104,7 @@ def publish(
         raise UserError(_("Say which posts to publish: either --post N or --all."))
     published = publish(settings, wanted, left_out, terminal)
     show_summary(publish_summary(published))
-    raise Exit(0 if published else 1)
+    raise Exit(1 if published.refused else 0)
 
 
 @command(
@@ -123,7 +122,7 @@ def undo(
 
     undone = undo(settings, terminal, Selection.parse(post))
     show_summary(undo_summary(undone))
-    raise Exit(0 if undone else 1)
+    raise Exit(1 if undone.refused else 0)
 
 
 @command(

@@ -19,7 +19,7 @@ class Table(NamedTuple):
 
 
 class FrontEnd(Protocol):
-    """Serves one run, and is called only from that run's thread. It words the notes that it is given."""
+    """Serves one run, and words the notes that it is given. Only `tell` may be called from worker threads."""
 
     verbose: bool
     stopping: threading.Event

@@ -1,29 +1,27 @@
 """What `publish`, `undo` and `verify` came to. A migration's summary is part of its report."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from migrator.i18n import _, remedy
 from migrator.report.summary import Summary
 from migrator.wording import listed
 
 if TYPE_CHECKING:
+    from migrator.run.publish import Published
+    from migrator.run.undo import Undone
     from migrator.run.verify import Verification
 
 _NUMBERS_SHOWN = 20
 
 
-def publish_summary(published: Any) -> Summary:
-    if isinstance(published, bool):
-        return Summary([])
+def publish_summary(published: "Published") -> Summary:
     done = [_("Posts published: {count}.").format(count=published.count)]
     if published.refused:
         return Summary(done, [_refusals(published.refused)], remedy("run_later"))
     return Summary(done, next_step=remedy("finish") if published.count else "")
 
 
-def undo_summary(undone: Any) -> Summary:
-    if isinstance(undone, bool):
-        return Summary([])
+def undo_summary(undone: "Undone") -> Summary:
     done = _("Removed: posts {posts}, files {files}, categories and tags {terms}.").format(**vars(undone))
     staying = {
         _("Edited on WordPress, so these stay: {numbers}"): undone.edited,

@@ -20,13 +20,12 @@ from werkzeug.exceptions import HTTPException, InternalServerError
 
 from migrator.config.settings import Language
 from migrator.errors import UserError, disk_trouble
-from migrator.i18n import _, current_language, note_text, use_language, use_remedies, use_rewording
+from migrator.i18n import _, current_language, note_text, use_language, use_remedies
 from migrator.report.summary import label, summarise
 from migrator.text import digest
 from migrator.ui.job import fault_text
 from migrator.ui.pages import backup, finish, review, site, work
 from migrator.ui.remedies import REMEDIES
-from migrator.ui.rewording import reworded
 from migrator.ui.state import STEPS, AppState, Steps, app_state
 from migrator.web.local_server import is_from_another_site, listen
 from migrator.wording import listed, size
@@ -133,7 +132,6 @@ Announce = Callable[[str, bool], None]
 
 def run_app(config: Path, port: int, announce: Announce) -> None:
     """Returns at Ctrl-C, or at once if the app was running already."""
-    use_rewording(reworded)
     use_remedies(REMEDIES)
     folder = user_cache_path("tistory2wp", appauthor=False)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # an address holds its token

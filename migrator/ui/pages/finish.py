@@ -133,7 +133,7 @@ def _go_live(state: AppState, settings: Settings, job: Job) -> None:
 
 def _publish(ticked: list[int], settings: Settings, job: Job) -> Summary:
     published = publish(settings, Selection.parse(map(str, ticked)), Selection(), job)
-    if published:  # a post that she turns back into a draft must not come ticked
+    if not published.refused:  # a post that she turns back into a draft must not come ticked
         change_ticks(settings, ticked, on=False)
     return publish_summary(published)
 
