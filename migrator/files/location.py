@@ -22,6 +22,7 @@ _ByteOrder = Literal["little", "big"]
 _JPEG, _PNG = b"\xff\xd8", b"\x89PNG"
 _JPEG_SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)  # its kind and its length
 _JPEG_COMMENT, _JPEG_PIXELS = b"\xfe", b"\xda"
+_JPEG_PIXELS_END = re.compile(rb"\xff[\xd8\xd9\xe0-\xef\xfe]")  # pixels never hold such a marker
 _PNG_PADDING = b"paDd"  # by its letter case an optional, private chunk, which readers skip
 _PNG_RAW_PROFILE = re.compile(rb"(\s*[^\n]+\n *\d+\n)([0-9a-fA-F\n]+)")
 _MAX_TEXT_BYTES = 8 << 20
@@ -81,7 +82,9 @@ def _blank_jpeg(jpeg: bytes) -> Iterator[bytes]:
         content = jpeg[segment.end() : end]
         is_telling_comment = segment[1] == _JPEG_COMMENT and _IN_FREE_TEXT.search(content)
         yield b" " * len(content) if is_telling_comment else _blank_metadata(content)
-    yield _blank_metadata(jpeg[end:])
+    after_pixels = found.start() if (found := _JPEG_PIXELS_END.search(jpeg, end)) else len(jpeg)
+    yield jpeg[end:after_pixels]
+    yield _blank_metadata(jpeg[after_pixels:])
 
 
 def _blank_png(png: bytes) -> Iterator[bytes]:

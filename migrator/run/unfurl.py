@@ -1,18 +1,19 @@
 """Looks up what links lead to, stores the answers for a migration, and forgets those that none needs."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
 
-from migrator.backup.reading import open_backup
+from migrator.backup.reading import Backup, open_backup
 from migrator.config.loading import require_online
 from migrator.config.settings import Settings
 from migrator.convert import chain_options
-from migrator.errors import UserError
+from migrator.errors import PostError, UserError
 from migrator.i18n import Message, _, ngettext
 from migrator.inputs import with_blog_addresses
-from migrator.links.backup_links import backup_links
 from migrator.links.metadata_store import Link, MetadataStore
-from migrator.links.unfurler import Unfurler
+from migrator.links.unfurler import Unfurler, link_key
 from migrator.run.consent import require_consent
 from migrator.run.front_end import FrontEnd, cancellable_progress
 from migrator.web.address import web_address
@@ -21,6 +22,18 @@ from migrator.web.errors import InvalidAddressError
 from migrator.wording import listed
 from migrator.workspace import STATE_FILE, open_workspace
 from processors.chain import ChainOptions
+from processors.document import parse
+from processors.dom.parsing import TooDeepError
+from processors.outside_links import outside_links
+
+
+class _BackupLinks(NamedTuple):
+    posts: dict[str, list[int]]
+    """For each link, under its key in the store and in post order, the posts that hold it."""
+    written: dict[str, str]
+    """For each key, the link as its first post spells it."""
+    damaged: list[int]
+    """The posts whose links are not known."""
 
 
 def unfurl_one(url: str, settings: Settings, front: FrontEnd, *, refresh: bool) -> Link:
@@ -40,7 +53,7 @@ def unfurl_backup(
     """The links that are known, the posts that hold each, and a sentence on how many were fetched."""
     with open_backup(settings.backup) as backup:
         settings = with_blog_addresses(settings, backup)
-        found = backup_links(backup, settings.blog, chain_options(settings), all_links=all_links)
+        found = _backup_links(backup, settings.blog, chain_options(settings), all_links=all_links)
     if found.damaged:
         numbers = listed(found.damaged)
         message = Message(
@@ -68,7 +81,7 @@ def purge_links(settings: Settings, front: FrontEnd) -> tuple[int, int] | None:
         if not (settings.out / STATE_FILE).exists():
             return None
         # With no blog and no extra hosts named, no link is passed over, so the most rows are kept.
-        found = backup_links(backup, (), ChainOptions(), all_links=True)
+        found = _backup_links(backup, (), ChainOptions(), all_links=True)
     with open_workspace(settings.out) as workspace:
         store = MetadataStore(workspace.db)
         stored = store.urls()
@@ -90,3 +103,24 @@ def _open_unfurler(settings: Settings, refresh: bool, front: FrontEnd) -> Iterat
     client = WebClient.from_settings(settings, cancelled=front.stopping)
     with open_workspace(settings.out, verbose=front.verbose) as workspace:
         yield Unfurler(workspace.db, client, settings, refresh=refresh)
+
+
+def _backup_links(
+    backup: Backup, blogs: tuple[str, ...], options: ChainOptions, *, all_links: bool
+) -> _BackupLinks:
+    posts: defaultdict[str, list[int]] = defaultdict(list)
+    written: dict[str, str] = {}
+    damaged = [entry.number for entry in backup.left_out]
+    for post in backup.posts:
+        try:
+            body = backup.body(post.number)
+            links = outside_links(body, blogs, options, all_links=all_links)
+            if not links:
+                parse(post.number, body)  # tells a post without links from one that cannot be read
+        except (PostError, TooDeepError):
+            damaged.append(post.number)
+            continue
+        for key, link in {link_key(link): link for link in links}.items():
+            posts[key].append(post.number)
+            written.setdefault(key, link)
+    return _BackupLinks(dict(posts), written, sorted(damaged))

@@ -110,3 +110,16 @@ def test_a_damaged_attachment_does_not_sink_another_of_its_size():
     backup.write_bytes(backup.read_bytes().replace(b"%PDF-111", b"%PDF-000"))
     migrate(backup)
     assert "FileUnreadable" in notes(1) and not notes(2) and list(uploads().values()) == [b"%PDF-" + b"2" * 9]
+
+
+def test_each_other_host_that_pictures_stay_on_is_named_once():
+    def post(number, *hosts):
+        return Entry(
+            number, "<p>사이</p>".join(figure(f"https://{it}/{n}.png") for n, it in enumerate(hosts))
+        )
+
+    link = Entry(3, '<p><a href="https://c.example/a.png">링크</a></p>')
+    migrate(write_backup(post(1, "a.example", "a.example", "b.example"), post(2, "a.example"), link))
+    first, second = (note["message"] for note in report()["notes"] if note["kind"] == "PicturesOnAnotherHost")
+    assert "a.example" in first and ": 1, 2." in first and "b.example" in second
+    assert "--remote-pictures all" in first

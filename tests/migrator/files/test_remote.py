@@ -1,5 +1,6 @@
 from contextlib import closing
 from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import quote
 
 import pytest
@@ -142,3 +143,12 @@ def test_a_host_is_left_alone_after_two_time_outs(new_run, web, monkeypatch):
     files = new_run(RemotePictures.ALL)
     assert all("too long" in note_text(files.get(f"{web.url}/{n}.png", embedded=True)) for n in range(5))
     assert len(web.requests) == 2
+
+
+@pytest.mark.parametrize("is_in_header", [False, True])
+def test_a_name_that_a_mac_decomposed_is_composed(new_run, requests_mock, is_in_header):
+    name = quote(normalize("NFD", "여행 일정.pdf"))
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"} if is_in_header else {}
+    url = f"https://blog.kakaocdn.net/dna/a/{'tfile.pdf' if is_in_header else name}"
+    requests_mock.get(url, content=b"%PDF-1.4", headers=headers)
+    assert new_run().get(url, embedded=False).name == "여행 일정.pdf"

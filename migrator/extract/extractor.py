@@ -1,3 +1,0 @@
-from migrator.extract.extraction import extract_article
-
-__all__ = ["extract_article"]
