@@ -73,25 +73,18 @@ class FileFinder:
         original = identify(source, is_shown=is_shown)
         blanked = without_location(source)
         clean = original if blanked is source else identify(blanked, is_shown=is_shown)
-        full_size = clean if self._strips_location else original
         still_tells = _has_coordinates(clean)
-        must_convert = original.media_type in NOT_DRAWN_BY_BROWSERS or (still_tells and self._strips_location)
+        file = unconverted = clean if self._strips_location else original
+        notes: list[Note] = []
+        if is_shown:
+            must_convert = file.media_type in NOT_DRAWN_BY_BROWSERS or (still_tells and self._strips_location)
+            file, notes = self._for_showing(original, unconverted, must_convert=must_convert)
 
-        def unshrunk() -> MediaFile:
-            return (self._reencoder.convert(original) if is_shown and must_convert else None) or full_size
-
-        shrunk = self._shrink(original) if self._shrinks and is_shown else None
-        file = (
-            self._with_fallback(shrunk, original, unshrunk) if isinstance(shrunk, MediaFile) else unshrunk()
-        )
-        notes = [shrunk] if isinstance(shrunk, Note) else []
         location = None
-        if blanked is not source or still_tells:
-            location = HAS_LOCATION if file is original and not self._strips_location else LOCATION_REMOVED
-        if file is full_size and still_tells and self._strips_location:
-            notes, location = [*notes, LOCATION_MAY_REMAIN(name=source.name)], None
-        if is_shown and file.media_type in NOT_DRAWN_BY_BROWSERS:
-            notes.append(NOT_CONVERTED(name=source.name))
+        if file is unconverted and still_tells and self._strips_location:
+            notes.append(LOCATION_MAY_REMAIN(name=source.name))
+        elif clean is not original or still_tells:
+            location = HAS_LOCATION if file is original else LOCATION_REMOVED
         if not file.is_picture:
             file = self._under_first_name(file)
 
@@ -154,17 +147,26 @@ class FileFinder:
             self._shrunk[original.source] = self._reencoder.shrink(original)
         return self._shrunk[original.source]
 
-    def _with_fallback(
-        self, shrunk: MediaFile, original: MediaFile, unshrunk: Callable[[], MediaFile]
-    ) -> MediaFile:
+    def _for_showing(
+        self, original: MediaFile, unconverted: MediaFile, *, must_convert: bool
+    ) -> tuple[MediaFile, list[Note]]:
+        def full_size() -> MediaFile:
+            return (self._reencoder.convert(original) if must_convert else None) or unconverted
+
         def without_webp() -> MediaFile:
             """Under the same hash, so that a later run finds the upload in whichever form the site took."""
             if isinstance(result := self._reencoder.shrink(original, webp=False), MediaFile):
                 return result
-            file = unshrunk()
-            return replace(file, name=PurePosixPath(shrunk.name).stem + PurePosixPath(file.name).suffix)
+            file = full_size()
+            return replace(file, name=self._reencoder.shrunk_stem(original) + PurePosixPath(file.name).suffix)
 
-        return replace(shrunk, fallback=without_webp) if shrunk.media_type == "image/webp" else shrunk
+        shrunk = self._shrink(original) if self._shrinks else None
+        if isinstance(shrunk, MediaFile):
+            return replace(shrunk, fallback=without_webp if shrunk.media_type == "image/webp" else None), []
+        file, notes = full_size(), [shrunk] if shrunk else []
+        if file.media_type in NOT_DRAWN_BY_BROWSERS:
+            notes.append(NOT_CONVERTED(name=original.source.name))
+        return file, notes
 
     def _under_first_name(self, file: MediaFile) -> MediaFile:
         """Equal attachments share the name of the first in the backup, whichever posts are run."""
