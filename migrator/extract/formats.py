@@ -12,10 +12,6 @@ _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>~]|&(?=#?\w+;)")
 _LINE_MARKUP = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+#=|:]))", re.MULTILINE)
 
 
-def message_of(failure: Failure) -> str:
-    return failure.message
-
-
 def as_json(extraction: Extraction) -> dict[str, object]:
     outcome = extraction.outcome
     reply = {

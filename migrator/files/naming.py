@@ -102,9 +102,6 @@ def derived_stem(original_name: str, change: int | str) -> str:
     return f"t2w-{hashlib.sha256(f'{original} {change}'.encode()).hexdigest()[:20]}-{original}"
 
 
-shrunk_stem = derived_stem
-
-
 def original_hash_of(name_or_address: str) -> str | None:
     """The same for a picture and for each shrunk or converted form of it."""
     found = _ORIGINAL_IN_NAME.search(name_or_address)

@@ -1,9 +1,8 @@
 """The stages that concern a run's files: shrinking the pictures, and telling how much space they take."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
 
 from migrator.backup.layout import READ_ERRORS
 from migrator.files.naming import content_hash, hash_of, is_shrunk
@@ -79,29 +78,3 @@ def _distinct(sources: Iterable[SourceFile]) -> Iterator[SourceFile]:
         with suppress(*READ_ERRORS):
             group = list({content_hash(source): source for source in group}.values()) if group[1:] else group
         yield from group
-
-
-class Space(NamedTuple):
-    file_bytes: int
-    disk_bytes: int
-    notes: list[Note]
-
-
-def warn_of_replaced_pictures(inputs: Inputs, posts: Any, holdings: Any, front: FrontEnd) -> None:
-    copies = filter(None, (holdings.copies.get(planned.post.number) for planned in posts))
-    shown = {file_hash for copy in copies if not copy.is_edited for file_hash in copy.mentions.hashes}
-    warn_if_shrinking_changed(inputs, (it.url for it in holdings.inventory.media if it.hash in shown), front)
-
-
-def space_for_posts(inputs: Inputs, posts: Sequence[PlannedPost], front: FrontEnd) -> Space:
-    files = inputs.finder.as_they_will_travel(it.post.number for it in posts)
-    return Space(total := total_bytes(files), total, space_notes(inputs, files))
-
-
-def space_after_dry_run(inputs: Inputs, uploaded: Collection[str | None], front: FrontEnd) -> Space:
-    files = [file.source for name, file in inputs.finder.loaded.items() if hash_of(name) not in uploaded]
-    return Space(total := total_bytes(files), total, space_notes(inputs, files))
-
-
-def notes_on(space: Space) -> list[Note]:
-    return space.notes
