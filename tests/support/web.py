@@ -6,6 +6,8 @@ web.route("/slow", lambda request: ...)            any answer, through request.a
 web.hits("/page"), web.requests                    what was asked
 """
 
+import ssl
+import subprocess
 import sys
 import threading
 import time
@@ -14,6 +16,8 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+
+from tests.support.programs import require_program
 
 
 @dataclass(frozen=True)
@@ -99,4 +103,24 @@ class WebServer(ThreadingHTTPServer):
 @pytest.fixture
 def web():
     with WebServer() as server:
+        yield server
+
+
+@pytest.fixture
+def secure(tmp_path, monkeypatch):
+    """A server whose certificate, trusted through REQUESTS_CA_BUNDLE, is for 127.0.0.1 alone."""
+    request = (
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem"
+    )
+    names = "-subj /CN=sample -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(
+        [require_program("openssl"), *request.split(), *names.split()], check=True, capture_output=True
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("cert.pem", "key.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "cert.pem"))
+    monkeypatch.delenv("CURL_CA_BUNDLE", raising=False)
+    monkeypatch.setenv("WP_USER", "admin")
+    monkeypatch.setenv("WP_PASSWORD", "secret")
+    with WebServer(tls=context) as server:
         yield server

@@ -1,6 +1,5 @@
 import os
 import shutil
-import ssl
 import subprocess
 import sys
 from pathlib import Path
@@ -9,28 +8,6 @@ import pytest
 
 from migrator.web.client import WebClient
 from migrator.web.errors import FetchTimeoutError, TlsError
-from tests.support.programs import require_program
-from tests.support.web import WebServer
-
-
-@pytest.fixture
-def secure(tmp_path, monkeypatch):
-    """A server whose certificate, trusted through REQUESTS_CA_BUNDLE, is for 127.0.0.1 alone."""
-    request = (
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem"
-    )
-    names = "-subj /CN=sample -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run(
-        [require_program("openssl"), *request.split(), *names.split()], check=True, capture_output=True
-    )
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain("cert.pem", "key.pem")
-    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "cert.pem"))
-    monkeypatch.delenv("CURL_CA_BUNDLE", raising=False)
-    monkeypatch.setenv("WP_USER", "admin")
-    monkeypatch.setenv("WP_PASSWORD", "secret")
-    with WebServer(tls=context) as server:
-        yield server
 
 
 def test_a_trusted_certificate(secure):
