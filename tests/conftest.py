@@ -16,6 +16,7 @@ pytest_plugins = [
     for path in sorted(Path(__file__).parent.glob("support/*.py"))
     if "@pytest.fixture" in path.read_text(encoding="utf-8") and not path.name.startswith("test_")
 ]
+pytest.register_assert_rewrite(*pytest_plugins)  # they import one another
 
 _SLOW_FIXTURES = {"shared_wordpress", "shared_host", "page"}
 _SLOW_CALLS = re.compile(

@@ -14,12 +14,12 @@ from msgspec import Struct
 from migrator.config.settings import Route
 from migrator.i18n import Message, _
 from migrator.wordpress.api import SiteApi
+from migrator.wordpress.connection import Tell
 from migrator.wordpress.diagnosis import is_application_password
 from migrator.wordpress.errors import REFUSALS, RejectedError, SiteError, require_confirmation
 from migrator.wordpress.rest_client import Body, Deleted, Identified, RestClient
 from migrator.wordpress.retry import FEW_RETRIES, retrying
 from migrator.wordpress.site import Site
-from processors.notes import Note
 
 _PLUGIN, _PATTERNS = "/wp/v2/plugins/akismet/akismet", "/wp/v2/blocks"
 _RECORD_SLUG = "tistory2wp-paused-akismet"
@@ -30,9 +30,7 @@ class _Plugin(Struct):
 
 
 class Akismet:
-    def __init__(
-        self, site: Site, xmlrpc: Callable[[], SiteApi | None], tell: Callable[[Note], None]
-    ) -> None:
+    def __init__(self, site: Site, xmlrpc: Callable[[], SiteApi | None], tell: Tell) -> None:
         """`xmlrpc` gives that route, unless it is closed."""
         self._site, self._xmlrpc, self._tell = site, xmlrpc, tell
         self._lock = threading.Lock()

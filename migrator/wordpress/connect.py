@@ -1,6 +1,6 @@
 """Opens the site for a run, and says why if it gives out on the way."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -16,7 +16,7 @@ from migrator.web.pace import Pacer
 from migrator.wordpress import diagnosis
 from migrator.wordpress.akismet import Akismet
 from migrator.wordpress.api import SiteApi
-from migrator.wordpress.connection import Connection
+from migrator.wordpress.connection import Connection, Tell, tell_nobody
 from migrator.wordpress.discovery import Discovery, discover
 from migrator.wordpress.errors import HostClosedError, RejectedError, SiteError, is_firewall
 from migrator.wordpress.findings import (
@@ -33,7 +33,6 @@ from migrator.wordpress.rest_client import RestClient
 from migrator.wordpress.retry import FEW_RETRIES, retrying
 from migrator.wordpress.site import Site
 from migrator.wordpress.xmlrpc_api import XmlRpcApi, XmlRpcClient
-from processors.notes import Note
 
 
 class _Routes:
@@ -110,11 +109,7 @@ def require_safe_address(url: str, settings: Settings) -> None:
 
 @contextmanager
 def connect(
-    url: str,
-    login: Login,
-    settings: Settings,
-    stopping: Event,
-    tell: Callable[[Note], None] = lambda news: None,
+    url: str, login: Login, settings: Settings, stopping: Event, tell: Tell = tell_nobody
 ) -> Iterator[Site]:
     """`tell` may be called from any thread: when the site is slow to answer, or Akismet is paused."""
     pacer = Pacer(settings.rate_limit_per_worker)
@@ -130,12 +125,10 @@ def connect(
                 raise site_gave_out(error) from None
 
 
-def find_wordpress(url: str, settings: Settings, stopping: Event) -> str:
+def find_wordpress(url: str, settings: Settings, stopping: Event, tell: Tell = tell_nobody) -> str:
     """The address of WordPress's own folder, found with no login."""
     require_safe_address(url, settings)
-    with closing(
-        Connection(url, Login("", ""), 1, Pacer(settings.rate_limit_per_worker), stopping)
-    ) as connection:
+    with closing(Connection(url, Login("", ""), 1, Pacer(None), stopping, tell)) as connection:
         discovery = _discover(connection)
     if isinstance(discovery.rest, SiteError):
         raise SiteNotReadyError([diagnosis.of_missing_rest(discovery, discovery.rest)])

@@ -107,10 +107,17 @@ _GATEWAY_TIMEOUTS = (504, 522, 524)  # a proxy's word for the same silence; the 
 _TITLE = re.compile(r"<title[^>]*>([^<]*)", re.I)
 
 
+Tell = Callable[[Note], None]
+
+
+def tell_nobody(news: Note) -> None:
+    pass
+
+
 class _Silence:
     """How long the site has answered no request at all. One slow request among others is no silence."""
 
-    def __init__(self, url: str, tell: Callable[[Note], None]) -> None:
+    def __init__(self, url: str, tell: Tell) -> None:
         self.has_timed_out = self.is_final = False
         self._url, self._tell = url, tell
         self._since = self._told_at = -math.inf
@@ -143,7 +150,7 @@ class Connection:
         workers: int,
         pacer: Pacer,
         stopping: threading.Event,
-        tell: Callable[[Note], None] = lambda news: None,
+        tell: Tell = tell_nobody,
     ) -> None:
         self.url = url
         self.login = login

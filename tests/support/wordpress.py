@@ -52,6 +52,7 @@ class WordPress:
     def __init__(self, root, port):
         self.root = root
         self.url = f"http://127.0.0.1:{port}"
+        (root / "opcache").mkdir(exist_ok=True)
         self._php("WP_INSTALLING", code=_INSTALL)
         self.password, self.author_password = json.loads(self.php(_SET_UP))
 
@@ -158,7 +159,6 @@ def _lay_out(root):
     shutil.copytree(wordpress_files(), root, dirs_exist_ok=True, copy_function=shutil.copyfile)
     shutil.copytree(_SITE_FILES, root, dirs_exist_ok=True)
     shutil.copy(content / "plugins/sqlite-database-integration/db.copy", content / "db.php")
-    (root / "opcache").mkdir()
     (content / "mu-plugins").mkdir(exist_ok=True)
     (root / "offline.php").rename(content / "mu-plugins/offline.php")
 

@@ -48,7 +48,7 @@ def test_what_is_not_wordpress_is_explained_and_gets_no_password(live, route, fa
         ("xmlrpc", "add_filter('xmlrpc_enabled', '__return_false');", "XML-RPC is switched off"),
         ("rest", "add_filter('rest_authentication_errors', fn() => new WP_Error('off', 'No', ['status' => 403]), 999);", "REST is switched off"),
         ("rest", "add_filter('wp_is_application_passwords_available', '__return_false');", "only over https"),
-        ("rest", "add_action('init', fn() => unregister_block_type('core/details'), 99);", "too old"),
+        ("rest", "add_action('init', fn() => array_map('unregister_block_type', ['core/details', 'core/math']), 99);", "too old"),
         ("xmlrpc", "$GLOBALS['wp_version'] = '6.2.1';", "too old"),
         ("rest", "add_action('init', fn() => get_role('administrator')->remove_cap('upload_files'));", "may not publish posts or upload"),
     ],
@@ -79,12 +79,12 @@ def test_a_page_that_echoes_the_password_does_not_leak_it(live):
 def test_a_stripped_header_is_named_and_xmlrpc_is_the_way_round(live):
     live.proxy.rule = lambda request: StripHeader("Authorization")
     assert "password is right, but the host strips" in live.run("check", "--to", "rest", code=2).stderr
-    assert "--to xmlrpc" in live.run("check").stdout
+    assert "by XML-RPC" in live.run("check").stdout
 
 
 def test_the_login_password_works_by_xmlrpc(live, monkeypatch):
     monkeypatch.setenv("WP_PASSWORD", "admin")
-    assert "--to xmlrpc" in live.run("check").stdout
+    assert "by XML-RPC" in live.run("check").stdout
 
 
 def test_rest_is_found_where_only_its_pretty_address_works(live):

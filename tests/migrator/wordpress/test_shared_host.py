@@ -38,7 +38,7 @@ def test_a_file_over_phps_upload_limit_arrives(hosted):
 def test_plain_permalinks_are_named_as_the_reason_for_a_lost_header(hosted):
     live = hosted(permalinks="")
     assert "plain permalinks" in live.run("check", "--to", "rest", code=2).stderr
-    assert "--to xmlrpc" in live.run("check").stdout
+    assert "by XML-RPC" in live.run("check").stdout
 
 
 @both_routes
