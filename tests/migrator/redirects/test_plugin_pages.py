@@ -59,11 +59,9 @@ def test_a_public_post_has_a_preview_unless_something_else_gives_it_one(site):
     site.rest("POST", f"posts/{site.posts[2]['id']}", password="x")
     assert not contents(page_at(site.posts[2]["link"]), "description")
 
-    other = site.plugin(
-        """add_action('wp_head', fn() => print '<meta name="description" content="hers">');"""
-    )
+    site.plugin("""add_action('wp_head', fn() => print '<meta name="description" content="hers">');""")
     assert contents(page_at(site.posts[1]["link"]), "description") == ["hers"]
-    other.write_text("<?php define('WPSEO_VERSION', '1');")
+    site.plugin("define('WPSEO_VERSION', '1');")
     assert not contents(page_at(site.posts[1]["link"]), "og:title")
 
 

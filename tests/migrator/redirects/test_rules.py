@@ -16,10 +16,11 @@ from migrator.model import (
     PostType,
     Status,
     Visibility,
+    needed_by,
 )
 from migrator.redirects.old_addresses import old_lists, old_paths
 from migrator.redirects.rule_files import write_rule_files
-from migrator.sync.terms import plan_terms
+from migrator.sync.terms import term_slugs
 from tests.support.browser import PHONE
 from tests.support.servers import apache, nginx
 
@@ -50,7 +51,10 @@ POSTS = [
 
 def write(posts, blogs=BLOGS, site=SITE):
     written = [planned.post for planned, _address in posts]
-    lists = old_lists(zip(written, written, strict=True), plan_terms(written, ()))
+    lists = old_lists(
+        zip(written, written, strict=True),
+        term_slugs((key for post in written for key in needed_by(post)), {}),
+    )
     write_rule_files(FOLDER, posts, lists, blogs, site)
 
 
