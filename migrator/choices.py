@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 from unicodedata import normalize
@@ -11,8 +11,9 @@ from migrator.backup.post_file import NO_CATEGORY
 from migrator.config.selection import Selection
 from migrator.config.settings import CategoryPath, Formulas, Settings
 from migrator.errors import UserError
-from migrator.i18n import _
+from migrator.i18n import Message
 from migrator.model import GUESTBOOK_NUMBER, Post, PostType
+from migrator.tistory.emoji import is_same_name
 
 Rule = tuple[str, str]
 """A setting, and the one of its values that makes this rule."""
@@ -26,53 +27,94 @@ class Choices:
     """What each of the old blog's categories is called on the new site."""
     hits: Mapping[Rule, int]
     """Every rule in the settings. Those for text have no hits until posts are converted."""
+    unknown_categories: Sequence[Rule]
 
     @classmethod
-    def of(cls, settings: Settings, posts: Sequence[Post]) -> Self:
-        categories = {path for post in posts for path in _with_parents(_category_of(post))}
+    def of(cls, settings: Settings, posts: Sequence[Post], in_backup: Sequence[Post] = ()) -> Self:
+        """`in_backup` are the same posts as the backup files them, where their pages may differ."""
+        filed = {post.number: _with_parents(_category_of(post)) for post in posts}
+        # What she left out stays out when its category is renamed on Tistory.
+        earlier = {post.number: _category_of(post) for post in in_backup}
+        categories = {path for paths in filed.values() for path in paths}
+        categories |= {path for category in earlier.values() for path in _with_parents(category)}
         renames = dict(settings.rename_categories)
-        _require_known("exclude_categories", settings.exclude_categories, categories)
-        _require_known("rename_categories", renames, categories)
 
         hits = Counter(dict.fromkeys(_rules_in(settings), 0))
         excluded = {}
-        filed = {post.number: _with_parents(_category_of(post)) for post in posts}
         for number, paths in {**filed, GUESTBOOK_NUMBER: []}.items():
-            if rules := rules_excluding(settings, number, paths):
+            former = [path for path in _with_parents(earlier.get(number, ())) if not _named_in(path, paths)]
+            if rules := _rules_excluding(settings, number, paths + former):
                 excluded[number] = rules[0][0]
                 hits.update(rules)
-            elif renamed := next((path for path in reversed(paths) if path in renames), None):
+            elif paths and (renamed := _rename_for(paths[-1], renames)):
                 hits["rename_categories", "/".join(renamed)] += 1
-        return cls(excluded, {path: renamed_path(path, renames) for path in categories}, hits)
+        named = {"exclude_categories": settings.exclude_categories, "rename_categories": renames}
+        unknown = [
+            (setting, "/".join(it))
+            for setting, each in named.items()
+            for it in each
+            if not _named_in(it, categories)
+        ]
+        return cls(excluded, {path: renamed_path(path, renames) for path in categories}, hits, unknown)
+
+    def require_known_categories(self) -> None:
+        """A misspelt category would let a diary through, so it stops the run."""
+        for setting, name in self.unknown_categories:
+            raise UserError(
+                Message(
+                    "The backup has no category {name}; did you mean {close}? {remedy.correct_setting}",
+                    setting=setting,
+                    name=name,
+                    close=_closest(name, self.new_categories),
+                )
+            )
 
     def renamed(self, post: Post) -> Post:
         category = self.new_categories.get(_category_of(post), ())
         return replace(post, category=() if category == (NO_CATEGORY,) else category)
 
 
-def rules_excluding(settings: Settings, number: int, categories: Iterable[CategoryPath]) -> list[Rule]:
-    """The rules that leave out a post with this number, which is in or under these categories."""
-    ranges = [Selection((each,)) for each in settings.exclude_posts.ranges if number in each]
-    paths = [path for path in categories if path in settings.exclude_categories]
-    return [("exclude_posts", str(each)) for each in ranges] + [
-        ("exclude_categories", "/".join(path)) for path in paths
-    ]
+def certainly_excluded(settings: Settings, in_backup: Sequence[Post]) -> set[int]:
+    """The posts that stay out whatever their pages show. Only a page tells which emoji a `?` stands for."""
+    unclear = {post.number for post in in_backup if "?" in "".join(post.category)}
+    excluded = Choices.of(settings, in_backup).excluded
+    return {number for number in excluded if number not in unclear or number in settings.exclude_posts}
 
 
 def is_excluded_on_site(settings: Settings, number: int, categories: Iterable[CategoryPath]) -> bool:
     """For a command that reads no backup. On the site, a category may have its old name or its new one."""
     renames = dict(settings.rename_categories)
     old_names = set(settings.exclude_categories)
-    old_names |= {old for old in renames if not old_names.isdisjoint(_with_parents(old))}
+    old_names |= {old for old in renames if any(_named_in(path, old_names) for path in _with_parents(old))}
     names = old_names | {renamed_path(old, renames) for old in old_names}
-    paths = {each for path in categories for each in _with_parents(path)}
-    return number in settings.exclude_posts or not paths.isdisjoint(names)
+    paths = (each for path in categories for each in _with_parents(path))
+    return number in settings.exclude_posts or any(_named_in(path, names) for path in paths)
 
 
 def renamed_path(path: CategoryPath, renames: Mapping[CategoryPath, CategoryPath]) -> CategoryPath:
-    """A rule for the category itself beats one for its parent."""
-    old = next((each for each in reversed(_with_parents(path)) if each in renames), None)
+    old = _rename_for(path, renames)
     return (*renames[old], *path[len(old) :]) if old else path
+
+
+def _rename_for(path: CategoryPath, renames: Collection[CategoryPath]) -> CategoryPath | None:
+    """A rule for the category itself beats one for its parent."""
+    return next(filter(None, (_named_in(each, renames) for each in reversed(_with_parents(path)))), None)
+
+
+def _rules_excluding(settings: Settings, number: int, categories: Iterable[CategoryPath]) -> list[Rule]:
+    """The rules that leave out a post with this number, which is in or under these categories."""
+    ranges = [Selection((each,)) for each in settings.exclude_posts.ranges if number in each]
+    paths = filter(None, (_named_in(path, settings.exclude_categories) for path in categories))
+    return [("exclude_posts", str(each)) for each in ranges] + [
+        ("exclude_categories", "/".join(path)) for path in paths
+    ]
+
+
+def _named_in(path: CategoryPath, others: Collection[CategoryPath]) -> CategoryPath | None:
+    """The same category among these, whether it is spelled with an emoji or with a backup's `?`."""
+    if path in others:
+        return path
+    return next((it for it in others if len(it) == len(path) and all(map(is_same_name, it, path))), None)
 
 
 def _category_of(post: Post) -> CategoryPath:
@@ -97,19 +139,12 @@ def _rules_in(settings: Settings) -> list[Rule]:
     return [(setting, value) for setting, each in values.items() for value in each]
 
 
-def _require_known(setting: str, named: Iterable[CategoryPath], known: set[CategoryPath]) -> None:
-    """A misspelt category would let a diary through, so it stops the run."""
-    for path in (path for path in named if path not in known):
-        message = _("{setting}: the backup has no category {name}; did you mean {close}?")
-        raise UserError(message.format(setting=setting, name="/".join(path), close=_closest(path, known)))
-
-
-def _closest(path: CategoryPath, known: Iterable[CategoryPath]) -> str:
+def _closest(name: str, known: Iterable[CategoryPath]) -> str:
     """Compared letter by letter within each syllable, since a Korean name may have only two."""
 
     def likeness(known_path: CategoryPath) -> float:
         spellings = (normalize("NFD", it).casefold() for it in ("/".join(known_path), known_path[-1]))
         return max(difflib.SequenceMatcher(None, typed, each).ratio() for each in spellings)
 
-    typed = normalize("NFD", "/".join(path)).casefold()
+    typed = normalize("NFD", name).casefold()
     return "/".join(max(sorted(known), key=likeness, default=(NO_CATEGORY,)))

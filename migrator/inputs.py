@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from threading import Event
 from typing import TYPE_CHECKING
 
 from migrator.backup.reading import Backup
-from migrator.choices import Choices
+from migrator.choices import Choices, certainly_excluded
 from migrator.config.settings import Bookmarks, Formulas, Settings
 from migrator.config.typed_addresses import tistory_name
 from migrator.convert import Converter, chain_options
 from migrator.files.finder import FileFinder
 from migrator.files.remote import RemoteFiles
-from migrator.files.shrinking import CACHE, Shrinker
 from migrator.model import GUESTBOOK_NUMBER, Post, PostType
 from migrator.tistory.answers import Answers
-from migrator.tistory.own_links import linked_posts
+from migrator.tistory.versions import Versions
 from migrator.workspace import Workspace
 from processors.notes import Note, NoteKind
 from processors.ports import AddressMap
@@ -32,24 +31,26 @@ if TYPE_CHECKING:
 BLOG_UNKNOWN = NoteKind(
     "BlogUnknown",
     "The backup's name does not tell the old blog's address, so links between posts are left as they are "
-    "and nothing is known of which posts are public. Give the address with --blog.",
+    "and nothing is known of which posts are public. {remedy.give_blog}",
 )
 NOT_ASKED = NoteKind(
     "OldBlogNotAsked",
-    "The old blog was not asked which posts are public, nor for comments (--offline).",
+    "The old blog was not asked which posts are public, nor for comments. {remedy.go_online}",
     False,
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Inputs:
-    backup: Backup
+    backup: Versions
+    """Each post in the version that moves."""
     settings: Settings
     blog: str
     """The blog's short name, or empty where it is not known."""
     choices: Choices
     answers: Answers
     finder: FileFinder
+    workspace: Workspace
     client: WebClient | None
     metadata: Unfurler | None
     gists: Gists | None
@@ -69,39 +70,39 @@ class Inputs:
         forced: Collection[int] = (),
         to_publish: Collection[int] | None = None,
     ) -> list[Note]:
-        """Afterwards `posts`, `backup` and `choices` go by the version of each post that moves.
+        """Afterwards `posts`, `backup` and `choices` go by what it showed.
 
         A post in `forced` moves as its page has it even if that has lost most of it. `to_publish` are the
         posts that are not public on the site yet, or None where that is not known.
         """
         if not self.settings.blog:
             return [BLOG_UNKNOWN()]
-        if self.client is None:
-            return [NOT_ASKED(), *self.answers.run_notes()]
-        from migrator.tistory.survey import survey
+        notes = [NOT_ASKED()]
+        if self.client:
+            from migrator.tistory.saving import PostSaver
+            from migrator.tistory.survey import Scope, Survey
 
-        notes = survey(
-            self.backup, self.answers, self.client, self.settings.blog[0],
-            selected=set(selected) - self.choices.excluded.keys(), refresh=refresh, on_progress=on_progress,
-        )  # fmt: skip
-        return notes + self.answers.run_notes()
+            saver = PostSaver.of(self.backup.folder, self.settings, self.workspace, self.client)
+            excluded = certainly_excluded(self.settings, self.backup.original.posts)
+            scope = Scope(selected, excluded, refresh, forced, to_publish)
+            notes = Survey(self.backup, self.answers.records, saver, scope, self.settings).run(on_progress)
+            self.choices = Choices.of(self.settings, self.backup.posts, self.backup.original.posts)
+            self.choices.require_known_categories()
+        return notes + self.answers.run_notes(set(selected) - self.choices.excluded.keys())
 
     def linked_posts(self, numbers: Iterable[int]) -> set[int]:
         """The other posts of the backup that these link to, as far as can be told without asking."""
-        return linked_posts(self.backup, self.answers, self.settings.blog, numbers)
+        return self.backup.linked_posts(numbers, self.settings.blog)
 
     def converter(self, addresses: AddressMap, *, has_math_block: bool = True) -> Converter:
-        fetch = self.metadata.fetch if self.metadata else None
-        options, covers = chain_options(self.settings), self.settings.featured_images
-        fetch_gist = self.gists.fetch if self.gists else None
         return Converter(
             self.finder,
             self.answers,
             addresses,
-            fetch,
-            options,
-            fetch_gist=fetch_gist,
-            featured_images=covers,
+            self.metadata.fetch if self.metadata else None,
+            chain_options(self.settings),
+            fetch_gist=self.gists.fetch if self.gists else None,
+            featured_images=self.settings.featured_images,
             follows_old_formulas=self.settings.formulas is Formulas.AUTO and has_math_block,
         )
 
@@ -124,10 +125,14 @@ def open_inputs(
 ) -> Iterator[Inputs]:
     settings = with_blog_addresses(given, backup)
     blog = backup.name or next(filter(None, map(tistory_name, settings.blog)), "")
-    choices = Choices.of(settings, backup.posts)
     answers = stored_answers(workspace.db, blog, settings.blog)
     if not (settings.blog or answers.are_about(backup.posts)):  # they are another nameless blog's
         answers = Answers(workspace.db, "")
+    versions = Versions(backup, answers.records, workspace.folder)
+    choices = Choices.of(settings, versions.posts, backup.posts)
+    # A rule may name a category that the backup is too old for, so it is judged once the pages are known.
+    if settings.offline or not settings.blog or all(map(answers.was_asked, backup.copies)):
+        choices.require_known_categories()
     client, metadata, gists = None, None, None
     if not settings.offline:
         from migrator.links.gists import Gists
@@ -139,9 +144,5 @@ def open_inputs(
             metadata = Unfurler(workspace.db, client, settings, refresh=refresh)
             gists = Gists(workspace.db if settings.cache else None, client, refresh=refresh)
     remote = RemoteFiles(workspace.db, workspace.folder / "cache", client, settings.remote_pictures)
-    shrinker = (
-        Shrinker(workspace.folder / CACHE, settings.max_picture_width) if settings.shrink_pictures else None
-    )
-    finder = FileFinder(backup, remote, shrinker, strip_location=settings.strip_location)
-    with metadata or nullcontext():
-        yield Inputs(backup, settings, blog, choices, answers, finder, client, metadata, gists)
+    finder = FileFinder(versions, remote, settings)
+    yield Inputs(versions, settings, blog, choices, answers, finder, workspace, client, metadata, gists)

@@ -84,6 +84,15 @@ MIGRATIONS = (
     """
     CREATE TABLE gists (url TEXT PRIMARY KEY, files TEXT NOT NULL);
     """,
+    """
+    -- A page could lack a little of the backup's text, or have another title. That proves no source now.
+    UPDATE old_blog_answers SET answer = json_set(answer, '$.finding', 'readable', '$.digest', '')
+        WHERE json_extract(answer, '$.finding') IN ('edited', 'incomplete')
+            OR json_extract(answer, '$.finding') = 'readable' AND json_type(answer, '$.other_title') = 'text';
+    -- It could also have more, and its category and tags were not compared, so each is asked about again.
+    UPDATE old_blog_answers SET asked_at = '1970-01-01T00:00:00+00:00'
+        WHERE json_extract(answer, '$.finding') = 'readable';
+    """,
 )
 
 

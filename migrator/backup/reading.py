@@ -34,7 +34,6 @@ class LeftOut:
     number: int
     title: str
     note: Note
-    is_damaged: bool = True
 
 
 @dataclass(frozen=True)

@@ -2,29 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from migrator.backup.reading import Backup, open_backup
 from migrator.config.loading import require_online
 from migrator.config.settings import Settings
 from migrator.errors import RunStoppedError, UserError
-from migrator.files.remote import RemoteFiles
-from migrator.i18n import _, note_text
+from migrator.i18n import Message, _
 from migrator.inputs import stored_answers, with_blog_addresses
 from migrator.model import GUESTBOOK_NUMBER
 from migrator.run.front_end import FrontEnd, cancellable_progress
-from migrator.tistory.answers import Answers
 from migrator.tistory.blog_client import BarredError, BlogClient
-from migrator.tistory.crawl import Crawl, news_of, shortfalls_of
+from migrator.tistory.crawl import Crawl, PostDownload, news_of, shortfalls_of
 from migrator.tistory.download_folder import VisitLog, blog_name, holds_posts, require_own_folder
 from migrator.tistory.listing import read_listing
-from migrator.tistory.saving import PostDownload, PostSaver
-from migrator.tistory.survey import survey
+from migrator.tistory.saving import PostSaver
+from migrator.tistory.survey import Scope, Survey
+from migrator.tistory.versions import Versions
 from migrator.web.client import WebClient
 from migrator.web.errors import FetchError
 from migrator.workspace import open_workspace
-from processors.dom import urls
 
 
 @dataclass(frozen=True)
@@ -44,23 +42,14 @@ def download(settings: Settings, into: Path, front: FrontEnd, *, refresh: bool =
     ):
         settings = with_blog_addresses(settings, copies)
         if not settings.blog:
-            raise UserError(_("Give the blog's address with --blog, such as https://myblog.tistory.com."))
-        client = WebClient.from_settings(settings, front.stopping)
-        blog = BlogClient(client, settings.blog[0])
-        with _stopping_when_the_blog_does(blog):
-            name, is_same_blog = blog_name(blog, settings.blog, copies)
-            listing = read_listing(blog)
-
-            answers = stored_answers(workspace.db, name, settings.blog)
-            own_host = urls.split(blog.address).netloc
-            remote = RemoteFiles(
-                workspace.db, workspace.folder / "cache", client, settings.remote_pictures, own_host
-            )
-            saver = PostSaver(into / f"{name}-1-1" if name else into, blog, remote)
-            posts = PostDownload(copies, saver, answers.records, is_same_blog=is_same_blog)
-            crawl = Crawl(
-                blog, listing, VisitLog(into), posts, excluded=settings.exclude_posts, refresh=refresh
-            )
+            raise UserError(Message("The old blog's address is not known. {remedy.give_blog}"))
+        saver = PostSaver.of(into, settings, workspace, WebClient.from_settings(settings, front.stopping))
+        with _stopping_when_the_blog_does(saver.blog):
+            name, is_same_blog = blog_name(saver.blog, settings.blog, copies)
+            saver = replace(saver, root=into / f"{name}-1-1" if name else into)
+            records = stored_answers(workspace.db, name, settings.blog).records
+            posts = PostDownload(copies, saver, records, read_listing(saver.blog), is_same_blog)
+            crawl = Crawl(posts, VisitLog(into), excluded=settings.exclude_posts, refresh=refresh)
             with cancellable_progress(front, _("Downloading posts")) as advance:
                 crawl.visit_listed(advance)
             with cancellable_progress(front, _("Trying the numbers between")) as advance:
@@ -68,9 +57,10 @@ def download(settings: Settings, into: Path, front: FrontEnd, *, refresh: bool =
 
         for news in news_of(crawl, into):
             front.tell(news)
-        for shortfall in (shortfalls := list(shortfalls_of(crawl, listing.total))):
+        for shortfall in (shortfalls := list(shortfalls_of(crawl, posts.listing.total))):
             front.tell(shortfall, is_warning=True)
-        _read_comments(settings, into, answers, client, front)
+        if _backups(settings, into):
+            _ask_the_rest(settings, into, posts, front)
     return Downloaded(_backups(settings, into), crawl.saved, is_complete=not shortfalls)
 
 
@@ -92,34 +82,26 @@ def _stopping_when_the_blog_does(blog: BlogClient) -> Iterator[None]:
     try:
         yield
     except BarredError as bar:
-        message = _(
-            "{blog} asked for a pause (too many requests). What was downloaded is kept. "
-            "Run the same command again after {time}; it goes on where it stopped."
+        message = Message(
+            "{blog} asked for a pause (too many requests). What was downloaded is kept. {remedy.run_after}",
+            blog=blog.address,
+            time=bar.local_time,
         )
-        raise RunStoppedError(
-            message.format(blog=blog.address, time=f"{bar.until.astimezone():%Y-%m-%d %H:%M}")
-        ) from None
+        raise RunStoppedError(message) from None
     except FetchError as error:
-        message = _(
-            "{reason} Check the first --blog address, and run the same command again when the blog answers."
-        )
-        raise RunStoppedError(message.format(reason=error.message)) from error
+        message = Message("{reason} {remedy.check_blog} {remedy.run_later}", reason=error.note)
+        raise RunStoppedError(message) from error
 
 
-def _read_comments(
-    settings: Settings, into: Path, answers: Answers, client: WebClient, front: FrontEnd
-) -> None:
-    """And whatever else `migrate` would ask."""
-    if not _backups(settings, into):
-        return
+def _ask_the_rest(settings: Settings, into: Path, posts: PostDownload, front: FrontEnd) -> None:
+    """The comments, and whatever else `migrate` would ask."""
     with (
         _open_copies(settings, into) as backup,
         cancellable_progress(front, _("Asking the old blog")) as advance,
     ):
-        numbers = {GUESTBOOK_NUMBER, *(post.number for post in backup.posts)}
-        numbers = {number for number in numbers if number not in settings.exclude_posts}
-        notes = survey(
-            backup, answers, client, settings.blog[0], selected=numbers, refresh=False, on_progress=advance
-        )
+        versions, numbers = Versions(backup, posts.records, settings.out), {GUESTBOOK_NUMBER, *backup.copies}
+        scope = Scope(numbers, excluded=[number for number in numbers if number in settings.exclude_posts])
+        survey = Survey(versions, posts.records, replace(posts.saver, root=versions.folder), scope, settings)
+        notes = survey.run(advance, posts.listing)
     for note in notes:
-        front.tell(note_text(note), is_warning=True)
+        front.tell(note, is_warning=note.kind.needs_review)

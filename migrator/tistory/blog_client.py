@@ -20,6 +20,7 @@ from migrator.web.robots import Robots
 
 _SHORT_WAIT_SECONDS = 60
 _USUAL_BAR_SECONDS = 3600
+_MOST_REFUSALS = 30
 
 
 class BarredError(Exception):
@@ -27,7 +28,9 @@ class BarredError(Exception):
 
     def __init__(self, seconds: float) -> None:
         super().__init__(seconds)
-        self.until = datetime.now(UTC) + timedelta(0, _USUAL_BAR_SECONDS if math.isinf(seconds) else seconds)
+        until = datetime.now(UTC) + timedelta(0, _USUAL_BAR_SECONDS if math.isinf(seconds) else seconds)
+        self.local_time = f"{until.astimezone():%Y-%m-%d %H:%M}"
+        """When it ends."""
 
 
 class BlogClient:
@@ -69,17 +72,14 @@ class BlogClient:
         return reply
 
 
-_LIMIT = 30
-
-
 class FailureLimit:
     """Reached after three time-outs, five broken answers or thirty refusals in a row."""
 
     def __init__(self) -> None:
-        self._left = _LIMIT
+        self._left = _MOST_REFUSALS
 
     def reset(self) -> None:
-        self._left = _LIMIT
+        self._left = _MOST_REFUSALS
 
     def allows_more_after(self, error: FetchError) -> bool:
         self._left -= _cost(error)

@@ -1,23 +1,27 @@
 """The folder that a download goes into: its name, and the log of what each number led to."""
 
-import json
 import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
+import msgspec
+
 from migrator.backup.layout import DOWNLOAD_LOG, is_litter
 from migrator.backup.reading import Backup
 from migrator.config.typed_addresses import tistory_name
-from migrator.disk import write_text
+from migrator.disk import whole_file
 from migrator.errors import UserError
-from migrator.i18n import _
+from migrator.i18n import Message
 from migrator.tistory.blog_client import BlogClient
 from migrator.web.html import decoded_text
 
 _LIFETIME = timedelta(days=1)
+_HEADER = b'{"format": 2}'
+_LINES = msgspec.json.Encoder()
+_TISTORY_ADDRESS = re.compile(r"""\btistoryUrl["']?\s*:\s*["']([^"']+)""")
 
 
 class Result(StrEnum):
@@ -49,26 +53,37 @@ class Visit:
 
 
 class VisitLog:
-    """A line of JSON for each visit. The file also marks the folder as one that `download` may write in."""
+    """A line of JSON with the format's number, then one for each visit.
+
+    The file also marks the folder as one that `download` may write in.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / DOWNLOAD_LOG
         self.visits: dict[int, Visit] = {}
-        lines = self._path.read_bytes().splitlines() if self._path.exists() else []
+        header, *lines = _upgraded(self._path.read_bytes().splitlines() if self._path.exists() else [])
+        if header != _HEADER:
+            message = Message(
+                "{path} was written by a newer tistory2wp; update the tool. {remedy.other_into}",
+                path=self._path,
+            )
+            raise UserError(message)
         for line in lines:
-            with suppress(ValueError, TypeError, KeyError):  # a run may have ended in mid-line
-                fields = json.loads(line)
-                self.visits[fields["number"]] = Visit(**fields | {"result": Result(fields["result"])})
-        write_text(self._path, "".join(map(_line, self.visits.values())))
+            with suppress(msgspec.DecodeError):  # a run may have ended in mid-line
+                visit = msgspec.json.decode(line, type=Visit)
+                self.visits[visit.number] = visit
+        with whole_file(self._path) as file:
+            file.write(_HEADER + b"\n" + _LINES.encode_lines(self.visits.values()))
 
     def add(self, visit: Visit) -> None:
         self.visits[visit.number] = visit
-        with self._path.open("a", encoding="utf-8") as file:
-            file.write(_line(visit))
+        with self._path.open("ab") as file:
+            file.write(_LINES.encode_lines([visit]))
 
 
-def _line(visit: Visit) -> str:
-    return json.dumps(asdict(visit)) + "\n"
+def _upgraded(lines: list[bytes]) -> list[bytes]:
+    """Format 1 had the same visits, and no line that names it."""
+    return lines if lines and lines[0].startswith(b'{"format"') else [_HEADER, *lines]
 
 
 def holds_posts(folder: Path) -> bool:
@@ -77,15 +92,16 @@ def holds_posts(folder: Path) -> bool:
 
 def require_own_folder(folder: Path, out: Path) -> None:
     if out.resolve().is_relative_to(folder.resolve()):
-        message = _("{out}, the folder for results, lies within {folder}; give --into a folder of its own.")
-        raise UserError(message.format(out=out, folder=folder))
+        raise UserError(
+            Message(
+                "{out}, the folder for results, lies within {folder}. {remedy.separate_into}",
+                out=out,
+                folder=folder,
+            )
+        )
     is_used = folder.is_file() or any(not is_litter(path.name) for path in folder.glob("*"))
     if is_used and not (folder / DOWNLOAD_LOG).is_file():
-        message = _("{folder} already holds something else; give --into a new or empty folder.")
-        raise UserError(message.format(folder=folder))
-
-
-_TISTORY_ADDRESS = re.compile(r"""\btistoryUrl["']?\s*:\s*["']([^"']+)""")
+        raise UserError(Message("{folder} already holds something else. {remedy.other_into}", folder=folder))
 
 
 def blog_name(blog: BlogClient, addresses: tuple[str, ...], copies: Backup) -> tuple[str, bool]:
@@ -94,8 +110,14 @@ def blog_name(blog: BlogClient, addresses: tuple[str, ...], copies: Backup) -> t
     if not own and (found := _TISTORY_ADDRESS.search(decoded_text(blog.get("/")))):
         own = tistory_name(found[1].replace("\\/", "/").rstrip("/"))
     if own and copies.name and own != copies.name:
-        message = _("{blog} is the blog {name}, but the backup or the folder is of {other}; check --blog.")
-        raise UserError(message.format(blog=blog.address, name=own, other=copies.name))
+        raise UserError(
+            Message(
+                "{blog} is the blog {name}, but the backup or the folder is of {other}. {remedy.check_blog}",
+                blog=blog.address,
+                name=own,
+                other=copies.name,
+            )
+        )
     given = next(filter(None, map(tistory_name, addresses)), "")
     # Posts that were moved from a nameless backup would count as another blog's under a new name.
     name = copies.name or given or ("" if copies.posts else own or "")

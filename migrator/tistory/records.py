@@ -1,34 +1,47 @@
-"""What one look at the old blog can find, and the table `old_blog_answers` that keeps it."""
+"""What the old blog answered, and the table `old_blog_answers` that keeps it."""
 
-import json
 import sqlite3
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import Any
+from typing import Literal, TypeVar
 
-from migrator.model import Comment
+import msgspec
+
+from migrator.model import Comment, Post
+from migrator.text import digest
+
+Delimiters = tuple[tuple[str, str, bool], ...]
+"""What opens a formula, what closes it, and whether it is a block of its own."""
+Subject = Literal["post", "comments"]
+SUBJECTS: tuple[Subject, ...] = ("post", "comments")
+
+_LIFETIME = timedelta(days=1)
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+_Record = TypeVar("_Record")
 
 
-class PageFinding(StrEnum):
-    """The values are stored."""
+class Finding(StrEnum):
+    """What a post's address led to. The values are stored."""
 
     READABLE = "readable"
-    EDITED = "edited"
+    CUT_DOWN = "cut_down"
+    FILES_MISSING = "files_missing"
     ERROR_PAGE = "error_page"
     PASSWORD_FORM = "password_form"
-    INCOMPLETE = "incomplete"
     ANOTHER_POST = "another_post"
     UNRECOGNISED = "unrecognised"
     NO_ANSWER = "no_answer"
 
     @property
-    def is_readable(self) -> bool:
-        return self in (PageFinding.READABLE, PageFinding.EDITED)
+    def is_open(self) -> bool:
+        """A visitor gets the post, though perhaps in no version that can move."""
+        return self in (Finding.READABLE, Finding.CUT_DOWN, Finding.FILES_MISSING)
 
     @property
     def is_closed(self) -> bool:
-        return self in (PageFinding.ERROR_PAGE, PageFinding.PASSWORD_FORM)
+        return self in (Finding.ERROR_PAGE, Finding.PASSWORD_FORM)
 
 
 @dataclass(frozen=True)
@@ -39,30 +52,32 @@ class Thumbnail:
 
 
 @dataclass(frozen=True)
-class Sighting:
-    """One post's page."""
+class PageRecord:
+    """What one post's page showed."""
 
-    finding: PageFinding
+    finding: Finding
     slug: str | None = None
     thumbnail: Thumbnail | None = None
     digest: str = ""
-    """Of the backup's post that the page was compared with."""
+    """Of the copy that the finding is about."""
+    version: str = ""
+    """That copy's `version_of`."""
+    replaces: str = ""
+    """The backup's version, where a copy saved from the page moves in its place."""
     blog_was_up: bool = False
-    """Another post was readable at the time. Without that, a closed post may be a closed blog."""
-    other_title: str | None = None
-    """The page's title, where it is not the backup's."""
+    """Another post was open at the time. Without that, a closed post may be a closed blog."""
+    modified: datetime | None = None
+    formulas: Delimiters = ()
+    missing_file: str = ""
+    as_listed: str = ""
+    """What the blog's lists said of the post then. While they say the same, the page has not changed."""
 
     @property
     def is_hidden(self) -> bool:
         return self.finding.is_closed and self.blog_was_up
 
-    def shows(self, digest: str) -> bool:
-        """Whether a visitor could read the source with that digest. It says nothing of any other."""
-        return self.finding.is_readable and self.digest == digest != ""
-
-    @property
-    def is_settled(self) -> bool:
-        return self.finding.is_readable or self.is_hidden
+    def shows(self, post: Post) -> bool:
+        return self.finding is Finding.READABLE and self.version == version_of(post)
 
 
 @dataclass(frozen=True)
@@ -73,80 +88,116 @@ class Thread:
     secret: int = 0
     removed: int = 0
     unreadable: int = 0
+    as_listed: int | None = None
+    """How many the blog's lists counted then."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.comments or self.secret or self.removed or self.unreadable)
 
 
-_LIFETIME = timedelta(days=1)
-_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
-_POST, _COMMENTS = "post:", "comments:"
+@dataclass(frozen=True)
+class BlogRecord:
+    address: str = ""
+    """Where a post of the backup was last found."""
+    formulas: Delimiters = ()
+    """Those that the skin draws."""
+
+
+def version_of(post: Post) -> str:
+    """Stands for all that a visitor sees of a post. Its digest alone leaves out category and tags."""
+    return digest(post.digest, post.type, "/".join(post.category), *sorted(post.tags))
 
 
 class Records:
+    """An answer is fresh for a day. It is current while it is fresh, or the lists have confirmed it today."""
+
     def __init__(self, db: sqlite3.Connection, blog: str) -> None:
         self._db = db
-        self._blog = blog
+        self.blog_key = blog
         self._fresh_since = datetime.now(UTC) - _LIFETIME  # fixed, so that nothing goes stale in mid-run
-        # Most lookups of an offline run find nothing, and each would lock the file. Only `_write` adds rows.
-        rows = db.execute("SELECT subject FROM old_blog_answers WHERE blog = ?", (blog,))
-        self._subjects: set[str] = {subject for (subject,) in rows}
+        rows = db.execute("SELECT subject, asked_at FROM old_blog_answers WHERE blog = ?", (blog,))
+        self._times = {subject: datetime.fromisoformat(time) for subject, time in rows}
+        self._pages: dict[int, PageRecord | None] = {}
+        self.blog = self._read("blog", BlogRecord) or BlogRecord()
 
     def numbers(self) -> list[int]:
         """The posts that were asked about."""
-        return sorted(int(each.removeprefix(_POST)) for each in self._subjects if each.startswith(_POST))
+        return sorted(int(each.removeprefix("post:")) for each in self._times if each.startswith("post:"))
 
-    def sighting(self, number: int) -> Sighting | None:
-        if (fields := self._read(f"{_POST}{number}")) is None:
-            return None
-        fields["finding"] = PageFinding(fields["finding"])
-        fields["thumbnail"] = fields["thumbnail"] and Thumbnail(**fields["thumbnail"])
-        return Sighting(**fields)
+    def page(self, number: int) -> PageRecord | None:
+        if number not in self._pages:
+            self._pages[number] = self._read(f"post:{number}", PageRecord)
+        return self._pages[number]
 
     def thread(self, number: int) -> Thread | None:
-        if (fields := self._read(f"{_COMMENTS}{number}")) is None:
-            return None
-        fields["comments"] = tuple(
-            Comment(**item | {"date": datetime.fromisoformat(item["date"])}) for item in fields["comments"]
-        )
-        return Thread(**fields)
+        return self._read(f"comments:{number}", Thread)
 
-    def has_fresh_sighting(self, number: int) -> bool:
-        return self._is_fresh(f"{_POST}{number}")
+    def is_fresh(self, subject: Subject, number: int) -> bool:
+        return self._is_fresh(f"{subject}:{number}")
 
-    def has_fresh_thread(self, number: int) -> bool:
-        return self._is_fresh(f"{_COMMENTS}{number}")
+    def is_current(self, subject: Subject, number: int) -> bool:
+        return self.is_fresh(subject, number) or self._is_fresh(f"unchanged {subject}:{number}")
 
-    def save_sighting(self, number: int, new: Sighting) -> None:
+    def save_page(self, number: int, new: PageRecord) -> None:
         """A worse answer never erases what a better one taught."""
-        if old := self.sighting(number):
-            if old.is_hidden and not new.is_settled:
+        if (old := self.page(number)) and new.finding is not Finding.READABLE:
+            if old.is_hidden and not new.is_hidden:
                 return
-            if not new.finding.is_readable:
-                new = replace(new, slug=new.slug or old.slug, thumbnail=old.thumbnail)
-        self._write(f"{_POST}{number}", new)
+            new = replace(
+                new,
+                slug=new.slug or old.slug,
+                thumbnail=old.thumbnail,
+                replaces=old.replaces,
+                modified=old.modified,
+                formulas=old.formulas,
+            )
+        self._write({f"post:{number}": new})
+        self._pages[number] = new
 
-    def save_thread(self, number: int, thread: Thread) -> None:
-        self._write(f"{_COMMENTS}{number}", thread)
+    def save_threads(self, threads: Mapping[int, Thread]) -> None:
+        self._write({f"comments:{number}": thread for number, thread in threads.items()})
 
-    def expire(self, *numbers: int) -> None:
-        query = "UPDATE old_blog_answers SET asked_at = ? WHERE blog = ? AND subject IN (?, ?)"
-        rows = [(_LONG_AGO.isoformat(), self._blog, f"{_POST}{n}", f"{_COMMENTS}{n}") for n in numbers]
-        self._db.executemany(query, rows)
+    def save_blog(self, address: str, formulas: Delimiters) -> None:
+        """A skin that is stripped after the move does not take the formulas off the new site."""
+        if (record := BlogRecord(address, formulas or self.blog.formulas)) != self.blog:
+            self._write({"blog": record})
+            self.blog = record
 
-    def _is_fresh(self, subject: str) -> bool:
-        query = "SELECT asked_at FROM old_blog_answers WHERE blog = ? AND subject = ?"
-        row = self._db.execute(query, (self._blog, subject)).fetchone()
+    def confirm(self, subject: Subject, numbers: Iterable[int]) -> None:
+        self._write({f"unchanged {subject}:{number}": {} for number in numbers})
+
+    def expire(self, subject: Subject, numbers: Iterable[int]) -> None:
+        """These count for nothing until they are asked for again, whatever the lists say."""
+        names = (f"{prefix}{subject}:{number}" for number in numbers for prefix in ("", "unchanged "))
+        stored = [name for name in names if name in self._times]
+        self._execute(
+            "UPDATE old_blog_answers SET asked_at = ?, answer = json_remove(answer, '$.as_listed') "
+            "WHERE blog = ? AND subject = ?",
+            [(_LONG_AGO.isoformat(), self.blog_key, name) for name in stored],
+        )
+        self._times |= dict.fromkeys(stored, _LONG_AGO)
+        self._pages.clear()
+
+    def _is_fresh(self, name: str) -> bool:
         # An answer from the future was stored under a wrong clock, so its age is unknown.
         latest = datetime.now(UTC) + timedelta(hours=1)
-        return row is not None and self._fresh_since <= datetime.fromisoformat(row[0]) <= latest
+        return self._fresh_since <= self._times.get(name, _LONG_AGO) <= latest
 
-    def _read(self, subject: str) -> dict[str, Any] | None:
-        if subject not in self._subjects:
+    def _read(self, name: str, kind: type[_Record]) -> _Record | None:
+        if name not in self._times:
             return None
         query = "SELECT answer FROM old_blog_answers WHERE blog = ? AND subject = ?"
-        row = self._db.execute(query, (self._blog, subject)).fetchone()
-        return json.loads(row[0]) if row else None
+        return msgspec.json.decode(self._db.execute(query, (self.blog_key, name)).fetchone()[0], type=kind)
 
-    def _write(self, subject: str, value: Sighting | Thread) -> None:
-        answer = json.dumps(asdict(value), default=datetime.isoformat)
-        row = (self._blog, subject, answer, datetime.now(UTC).isoformat())
-        self._db.execute("INSERT OR REPLACE INTO old_blog_answers VALUES (?, ?, ?, ?)", row)
-        self._subjects.add(subject)
+    def _write(self, records: Mapping[str, object]) -> None:
+        now = datetime.now(UTC)
+        answers = ((name, msgspec.json.encode(record).decode()) for name, record in records.items())
+        rows = [(self.blog_key, name, answer, now.isoformat()) for name, answer in answers]
+        self._execute("INSERT OR REPLACE INTO old_blog_answers VALUES (?, ?, ?, ?)", rows)
+        self._times |= dict.fromkeys(records, now)
+
+    def _execute(self, statement: str, rows: Iterable[tuple[str, ...]]) -> None:
+        with self._db:  # one transaction, or each row would wait for the disk
+            self._db.execute("BEGIN")
+            self._db.executemany(statement, rows)

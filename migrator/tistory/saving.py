@@ -4,28 +4,28 @@ import html
 import re
 import shutil
 import unicodedata
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path, PurePosixPath
+from typing import Self
 from urllib.parse import quote, urljoin
 
 import filetype
 
 from migrator import disk
 from migrator.backup.layout import downloaded_page_name
-from migrator.backup.post_file import PAGE_CATEGORIES
-from migrator.backup.reading import Backup, open_backup
-from migrator.files.remote import RemoteFiles
+from migrator.backup.post_file import NOT_A_POST_PAGE, PAGE_CATEGORIES
+from migrator.backup.reading import PostCopy, read_saved_post
+from migrator.config.settings import Settings
+from migrator.errors import PostError
+from migrator.files.remote import RemoteFiles, is_kakao_file
 from migrator.model import Post, PostType, SourceFile
 from migrator.tistory.blog_client import BlogClient
-from migrator.tistory.download_folder import Result
-from migrator.tistory.live_post import LivePost, number_on, read_live_post, with_files
-from migrator.tistory.post_page import read_sighting
-from migrator.tistory.records import PageFinding, Records
-from migrator.web.errors import status_error
-from migrator.web.html import WebPage
+from migrator.tistory.body_source import with_files
+from migrator.web.client import WebClient
+from migrator.workspace import Workspace
 from processors.dom import urls
-from processors.notes import Note, NoteKind
+from processors.notes import Note
 
 _PAGE = """<!DOCTYPE html>
 <html lang="ko"><head><meta charset="utf-8"><title>{tab}</title></head><body>
@@ -45,33 +45,64 @@ _REFUSED_BY_WINDOWS = re.compile(
 _LONGEST_STEM = 60
 
 
+@dataclass
+class FetchedFiles:
+    body: str = ""
+    """With the path of each file that was fetched in place of its address."""
+    sources: dict[str, SourceFile] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    """One for each that failed."""
+    left_on_tistory: list[str] = field(default_factory=list)
+    """Those that failed there, or that the settings forbid to fetch, as the page writes them."""
+
+    def missing_beside(self, backup_body: str) -> list[str]:
+        """What a backup only points at too is no worse off in the page's version."""
+        in_backup = html.unescape(backup_body)
+        return [address.partition("?")[0] for address in self.left_on_tistory if address not in in_backup]
+
+    def add(self, folder: str, name: PurePosixPath, source: SourceFile) -> str:
+        taken = {path.casefold() for path in self.sources}
+        endings = ("", *(f"_{count}" for count in range(1, len(taken) + 1)))
+        paths = (f"{folder}/{name.stem[:_LONGEST_STEM]}{ending}{name.suffix[:12]}" for ending in endings)
+        path = next(path for path in paths if path.casefold() not in taken)
+        self.sources[path] = source
+        return path
+
+
 @dataclass(frozen=True)
 class PostSaver:
     root: Path
     blog: BlogClient
     remote: RemoteFiles
 
-    def save(self, live: LivePost, time: datetime) -> tuple[Path, list[Note]]:
-        """The post's folder, which appears whole or not at all, and a note for each file that it lacks."""
-        post, files = live.post, _PostFiles(self)
-        page = _PAGE.format(
-            tab=html.escape(post.title),
-            title=post.title,  # unescaped, as in a backup
-            category="/".join(PAGE_CATEGORIES[0] if post.type is PostType.PAGE else post.category),
-            date=post.date,
-            body=with_files(live.body, files.take),
-            tags="".join(f"#{tag} " for tag in post.tags),
-        )
-        folder = self.root / str(post.number)
-        unfinished = folder.with_suffix(disk.PARTIAL_SUFFIX)
-        shutil.rmtree(unfinished, ignore_errors=True)
-        disk.write_text(unfinished / downloaded_page_name(post.number, time), page)
-        for path, source in files.sources.items():
-            _place(source, unfinished / path)
-        if folder.exists():
-            shutil.rmtree(folder)
-        disk.move(unfinished, folder)
-        return folder, files.notes
+    @classmethod
+    def of(cls, root: Path, settings: Settings, workspace: Workspace, client: WebClient) -> Self:
+        """Files on the blog's own host are fetched whatever the settings say of remote pictures."""
+        blog, cache = BlogClient(client, settings.blog[0]), workspace.folder / "cache"
+        own_host = urls.split(blog.address).netloc
+        return cls(root, blog, RemoteFiles(workspace.db, cache, client, settings.remote_pictures, own_host))
+
+    def fetch_files(self, body: str) -> FetchedFiles:
+        files, paths, home = FetchedFiles(), dict[str, str](), f"{self.blog.address}/"
+
+        def take(written: str, is_shown: bool, name: str) -> str | None:
+            address = urljoin(home, written) if written.startswith("/") else written
+            is_page = address.startswith(home) and not _FILE_PATH.fullmatch(urls.split(address).path)
+            if not urls.is_web(address) or (is_page and not is_shown):
+                return None
+            if address not in paths:
+                found = self.fetch(address, embedded=is_shown)
+                if not isinstance(found, SourceFile):
+                    files.notes += [found] if found else []
+                    files.left_on_tistory += (
+                        [written] if address.startswith(home) or is_kakao_file(address) else []
+                    )
+                    return None
+                paths[address] = files.add("img" if is_shown else "file", _safe_name(name, found), found)
+            return f"./{quote(paths[address])}"
+
+        files.body = with_files(body, take)
+        return files
 
     def fetch(self, address: str, *, embedded: bool, cover: bool = False) -> SourceFile | Note | None:
         found = self.remote.get(address, embedded=embedded, cover=cover)
@@ -80,40 +111,31 @@ class PostSaver:
             return self.fetch(address, embedded=embedded, cover=cover)
         return found
 
-    def lacks_files(self, body: str) -> bool:
-        """Whether a saved body still points at something that can be fetched now."""
-        files = _PostFiles(self)
-        with_files(body, files.take)
-        return bool(files.sources or files.notes)
+    def save(self, post: Post, files: FetchedFiles, time: datetime) -> PostCopy:
+        """The post's folder appears whole or not at all. Raises PostError if it cannot be read back."""
+        page = _PAGE.format(
+            tab=html.escape(post.title),
+            title=post.title,  # unescaped, as in a backup
+            category="/".join(PAGE_CATEGORIES[0] if post.type is PostType.PAGE else post.category),
+            date=post.date,
+            body=files.body,
+            tags="".join(f"#{tag} " for tag in post.tags),
+        )
+        folder, name = self.root / str(post.number), downloaded_page_name(post.number, time)
+        unfinished = folder.with_suffix(disk.PARTIAL_SUFFIX)
+        shutil.rmtree(unfinished, ignore_errors=True)
+        disk.write_text(unfinished / name, page)
+        for path, source in files.sources.items():
+            _place(source, unfinished / path)
+        self.remove(post.number)
+        disk.move(unfinished, folder)
+        if (copy := read_saved_post(folder)) is None:
+            raise PostError(NOT_A_POST_PAGE(name=name))
+        return copy
 
-
-@dataclass
-class _PostFiles:
-    saver: PostSaver
-    sources: dict[str, SourceFile] = field(default_factory=dict)
-    notes: list[Note] = field(default_factory=list)
-    _paths: dict[str, str] = field(default_factory=dict)
-
-    def take(self, written: str, is_shown: bool, name: str) -> str | None:
-        home = self.saver.blog.address
-        address = urljoin(home, written) if written.startswith("/") else written
-        is_page = address.startswith(f"{home}/") and not _FILE_PATH.fullmatch(urls.split(address).path)
-        if not urls.is_web(address) or (is_page and not is_shown):
-            return None
-        if address not in self._paths:
-            found = self.saver.fetch(address, embedded=is_shown)
-            if not isinstance(found, SourceFile):
-                self.notes += [found] if found else []
-                return None
-            self._paths[address] = self._free_path("img" if is_shown else "file", _safe_name(name, found))
-            self.sources[self._paths[address]] = found
-        return f"./{quote(self._paths[address])}"
-
-    def _free_path(self, folder: str, name: PurePosixPath) -> str:
-        taken = {path.casefold() for path in self.sources}
-        endings = ("", *(f"_{count}" for count in range(1, len(taken) + 1)))
-        paths = (f"{folder}/{name.stem[:_LONGEST_STEM]}{ending}{name.suffix[:12]}" for ending in endings)
-        return next(path for path in paths if path.casefold() not in taken)
+    def remove(self, number: int) -> None:
+        if (folder := self.root / str(number)).exists():
+            shutil.rmtree(folder)
 
 
 def _safe_name(given: str, source: SourceFile) -> PurePosixPath:
@@ -131,71 +153,3 @@ def _place(source: SourceFile, path: Path) -> None:
             path.hardlink_to(cached.name)
     except OSError:
         disk.write_source(path, source)
-
-
-UNRECOGNISED = NoteKind(
-    "PageUnrecognised", "{url} does not show a whole public post in a form that is known."
-)
-ANOTHER_POST = NoteKind(
-    "PageUnrecognised", "{url} is a different post from the backup's. Check that --blog is your blog."
-)
-
-
-@dataclass(frozen=True)
-class Taken:
-    result: Result
-    digest: str = ""
-    notes: list[Note] = field(default_factory=list)
-
-
-class PostDownload:
-    def __init__(self, copies: Backup, saver: PostSaver, records: Records, *, is_same_blog: bool) -> None:
-        """`is_same_blog` says that the blog's name shows it to be the one that `copies` came from."""
-        self._copies = copies
-        self._saver = saver
-        self._records = records
-        self._is_same_blog = is_same_blog
-        self.posts = {post.number: post for post in copies.posts}
-
-    def take(self, page: WebPage, number: int) -> Taken:
-        finding = read_sighting(page.reply, Post(number, "", datetime.now(UTC)), "").finding
-        is_its_page = number_on(page) == number
-        is_open = not finding.is_closed and finding is not PageFinding.UNRECOGNISED
-        if is_its_page and is_open and not page.reply.truncated and (live := read_live_post(page, number)):
-            return self._take_public(page, live)
-        self._records.expire(number)  # it may have been public when it was last asked about
-        if finding is PageFinding.PASSWORD_FORM:
-            return Taken(Result.PROTECTED)
-        if finding is PageFinding.UNRECOGNISED and page.reply.status in (401, 403):
-            raise status_error(page.url, page.reply.status)  # perhaps a firewall
-        if is_its_page:
-            return Taken(Result.FAILED, notes=[UNRECOGNISED(url=page.url)])
-        return Taken(Result.NOT_SHOWN)
-
-    def _take_public(self, page: WebPage, live: LivePost) -> Taken:
-        number, now = live.post.number, datetime.now(UTC)
-        if (copy := self.posts.get(number)) is None:
-            return self._save(page, live, now)
-        body, copied_at = self._copies.body(number), self._copies.copies[number].copied_at
-        is_partial = self._copies.copies[number].is_downloaded and self._saver.lacks_files(body)
-        if not (is_partial or live.differs_from(copy, body, copied_at)):
-            self._store_answer(page, copy, body)
-            return Taken(Result.UNCHANGED, copy.digest)
-        may_be_another = not self._is_same_blog and live.post.date != copy.date
-        if may_be_another and read_sighting(page.reply, copy, body).finding is PageFinding.ANOTHER_POST:
-            return Taken(Result.FAILED, notes=[ANOTHER_POST(url=page.url)])
-        return self._save(page, live, max(now, copied_at))  # the backup's clock may have been ahead
-
-    def _save(self, page: WebPage, live: LivePost, time: datetime) -> Taken:
-        folder, notes = self._saver.save(live, time)
-        with open_backup([folder]) as saved:
-            [post] = saved.posts
-            self._store_answer(page, post, saved.body(post.number))
-        return Taken(Result.LACKS_FILES if notes else Result.SAVED, post.digest, notes)
-
-    def _store_answer(self, page: WebPage, post: Post, body: str) -> None:
-        """As the survey would have, so that `migrate` need not ask again."""
-        sighting = read_sighting(page.reply, post, body)
-        self._records.save_sighting(post.number, replace(sighting, digest=post.digest, blog_was_up=True))
-        if sighting.thumbnail and not sighting.thumbnail.backup_path:
-            self._saver.fetch(sighting.thumbnail.url, embedded=False, cover=True)

@@ -93,13 +93,13 @@ def test_a_line_that_closes_many_posts_is_suggested_until_it_is_removed():
 def test_explain_shows_each_rule_as_a_step(cli):
     configure('remove_lines = ["줄"]\nremove_elements = ["i"]\nreplace_text = { "옛" = "새" }')
     run = cli("explain", write_backup(Entry(1, "<p>옛 <i>것</i></p><p>줄</p>")), "--post", 1, "--offline")
-    assert all(f"== {step}" in run.stdout for step in ("remove_elements", "RemoveLines", "ReplaceText"))
+    assert all(f"== {step}" in run.stdout for step in ("remove_elements", "remove_lines", "replace_text"))
 
 
 def test_explain_says_why_a_post_is_left_out(cli):
     configure('exclude_posts = ["1"]')
     run = cli("explain", write_backup(Entry(1, "<p>글</p>")), "--post", 1, "--offline")
-    assert "#1 It is left out by exclude_posts" in run.stdout
+    assert "#1 It is left out" in run.stdout and "exclude_posts" in run.stdout
 
 
 def test_rules_come_after_the_proof(cli, old_blog):
@@ -120,7 +120,7 @@ def test_rules_made_after_a_move_are_honoured_by_every_command(live, route):
 
     live.migrate(route)
     assert outcomes() == {1: "updated", 2: "skipped", 3: "unchanged"}
-    assert "draft" in notes(2)["ExcludedButOnSite"] and "undo --post 2" in notes(2)["ExcludedButOnSite"]
+    assert "pending" in notes(2)["ExcludedButOnSite"] and "undo --post 2" in notes(2)["ExcludedButOnSite"]
     assert "새 &lt;문단" in live.post(1)["post_content"]
     assert "2 of 2 posts" in live.verify().stdout
 

@@ -28,6 +28,16 @@ class Moved:
     def slug(self, number):
         return unquote(self.items[number].findtext("{*}post_name"))
 
+    def content(self, number):
+        return self.items[number].findtext("{http://purl.org/rss/1.0/modules/content/}encoded")
+
+    def terms(self, number):
+        """Its title, then its category and tags."""
+        return [
+            self.items[number].findtext("title"),
+            *(it.text for it in self.items[number].iterfind("category")),
+        ]
+
     def comments(self, number):
         return [
             {etree.QName(field).localname.removeprefix("comment_"): field.text or "" for field in comment}
@@ -52,7 +62,8 @@ def move(blog, entries, *options):
         *options,
     )
     assert run.code == 0, run.output
-    out = Path("out/selected" if "--post" in options else "out")
+    out = Path(options[options.index("--out") + 1] if "--out" in options else "out")
+    out = out / "selected" if "--post" in options else out
     posts = {post["id"]: post for post in json.loads((out / "report.json").read_bytes())["posts"]}
     items = {
         int(item.findtext("{*}postmeta[{*}meta_key='tistory_id']/{*}meta_value", "0")): item

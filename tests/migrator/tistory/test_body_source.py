@@ -1,6 +1,6 @@
 import pytest
 
-from migrator.tistory.live_post import body_of, with_files
+from migrator.tistory.body_source import body_of, with_files
 
 BOX, BAR = '<div class="tt_article_useless_p_margin contents_style">', '<div class="container_postbtn"></div>'
 ADS = '<!-- System - START --><div class="revenue_unit_wrap"><div>반응형</div></div><!-- System - END -->'
@@ -22,6 +22,12 @@ SKIN = "</div><div>댓글</div></div>"
 @pytest.mark.parametrize("ads", ["", ADS])
 def test_the_body_is_cut_out_as_it_was_written(body, ads):
     assert body_of(f"<!-- {BOX} --><div>{ADS}{BOX}{body}</div>{ads}{BAR}{SKIN}") == body
+
+
+def test_tistorys_adverts_inside_the_body_are_cut_out_unless_they_are_left_open():
+    advert = '<div class="revenue_unit_wrap"><div>반응형</div></div>'
+    assert body_of(f"{BOX}<p>앞</p>{advert}<p>뒤</p></div>{BAR}") == "<p>앞</p><p>뒤</p>"
+    assert "뒤" in body_of(f"{BOX}<p>앞</p>{advert.removesuffix('</div>')}<p>뒤</p></div>{BAR}")
 
 
 def test_without_a_button_bar_the_body_ends_with_its_box():

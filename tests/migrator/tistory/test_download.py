@@ -11,6 +11,7 @@ import pytest
 from migrator.config.settings import Settings
 from migrator.errors import RunStoppedError
 from migrator.run import download as engine
+from migrator.tistory.download_folder import VisitLog
 from tests.support.backups import Entry, figure, members, picture, write_backup
 from tests.support.cli import run_cli
 from tests.support.front_end import FakeFrontEnd
@@ -20,7 +21,7 @@ from tests.support.web import WebServer
 
 PHOTO = Entry(
     2,
-    "<p>바닷가를 걸었다.</p>" + figure("./img/img.png"),
+    "<p>바닷가를 걸었다. 바람이 차서 금방 돌아왔고 점심에는 국수를 먹었다.</p>" + figure("./img/img.png"),
     title='바다 & "섬" <1>',
     category="여행/강원/속초",
     tags="#바다 #겨울 여행 ",
@@ -40,7 +41,7 @@ def blog(old_blog):
 
 
 def asked(blog):
-    paths = [seen.path for seen in blog.requests]
+    paths = [seen.path.partition("?")[0] for seen in blog.requests]
     blog.requests.clear()
     return paths
 
@@ -89,7 +90,10 @@ def test_a_post_that_was_closed_after_its_download_is_not_published(blog):
 CHANGES = {
     "a word": {"body": PHOTO.body.replace("걸었다", "달렸다")},
     "a line more": {"body": PHOTO.body + "<p>덧붙임</p>"},
-    "a picture less": {"body": "<p>바닷가를 걸었다.</p>", "files": {}},
+    "a picture less": {
+        "body": "<p>바닷가를 걸었다. 바람이 차서 금방 돌아왔고 점심에는 국수를 먹었다.</p>",
+        "files": {},
+    },
     "title": {"title": "새 제목"},
     "category": {"category": "일상"},
     "tags": {"tags": "#바다 "},
@@ -109,7 +113,8 @@ def test_a_picture_drawn_otherwise_is_no_change_but_a_later_edit_is(blog):
     backup = write_backup(*ENTRIES)
     blog.show(
         replace(
-            PHOTO, body='<p>바닷가를 걸었다.</p><span class="imageblock"><img src="./img/img.png"></span>'
+            PHOTO,
+            body='<p>바닷가를 걸었다. 바람이 차서 금방 돌아왔고 점심에는 국수를 먹었다.</p><span class="imageblock"><img src="./img/img.png"></span>',
         )
     )
     edited = '<meta property="article:modified_time" content="2100-01-01T00:00:00+09:00">'
@@ -148,6 +153,28 @@ def test_a_blog_on_its_own_domain_gets_its_tistory_name(blog):
 def test_another_blogs_post_does_not_replace_the_backups(blog):
     run = download(blog, write_backup(Entry(2, "<p>내 글</p>", date="2019-01-01 00:00:00")))
     assert run.code == 1 and "Post 2:" in run.stderr and 2 not in posts_in("got")
+
+
+def test_a_page_that_was_cut_down_does_not_replace_the_backups(blog):
+    blog.show(replace(PHOTO, body="<p>이사</p>"))
+    run = download(blog, write_backup(*ENTRIES))
+    assert run.code == 1 and "lost most" in run.stderr and not Path("got/myblog-1-1/2").exists()
+
+
+def test_a_released_versions_log_is_read_and_a_newer_versions_is_refused(blog):
+    log = Path("got/tistory2wp-download.jsonl")
+    log.parent.mkdir()
+    released = Path(__file__).parents[3] / "fixtures/released/971444f/download/got" / log.name
+    log.write_bytes(released.read_bytes() + b'{"number": 3, "resu')
+    for _ in range(2):
+        visits = VisitLog(log.parent).visits
+        assert [(it.number, it.result, len(it.digest)) for it in visits.values()] == [
+            (1, "saved", 32),
+            (2, "saved", 32),
+        ]
+    log.write_bytes(b'{"format": 3}\n')
+    run = download(blog)
+    assert run.code == 2 and "newer tistory2wp" in run.stderr
 
 
 def test_posts_that_a_list_passes_over_are_found(old_blog):
@@ -209,6 +236,7 @@ def test_a_download_is_cancelled_in_the_middle_of_a_request(blog):
 
 def test_a_blog_that_keeps_failing_is_given_up(old_blog):
     old_blog.serve("/robots.txt")
+    del old_blog.routes["/"]
     old_blog.serve("*", status=500)
     run = download(old_blog)
     assert run.code == 1 and "error 500" in run.stderr and len(old_blog.requests) < 12

@@ -31,6 +31,11 @@ def edited(entry, old, new):
     return replace(entry, body=entry.body.replace(old, new, 1))
 
 
+def sized(width, height, seed=1):
+    body = f'<figure data-origin-width="{width}" data-origin-height="{height}">{IMG}</figure>'
+    return replace(PHOTO, body=body, files={"img/img.png": picture(seed)})
+
+
 def test_each_post_gets_the_status_that_it_has_on_the_old_blog(old_blog):
     private, public, protected = entries = [Entry(1), Entry(2), Entry(3)]
     old_blog.hide(private)
@@ -57,11 +62,23 @@ READABLE = {
     "bare old-editor picture": (PHOTO, replace(PHOTO, body='<img src="./img/img.png" filemime="image/png">')),
     "grid with one caption": (GRID, drawn_grid(3, CAPTION)),
     "ads between lines": (LONG, replace(LONG, body=LONG.body.replace("</p>", "</p><div>반응형 광고</div>"))),
+    "an ad in a line": (SHORT, edited(SHORT, "의 ", '의 <ins>광고 <img src="/ad.png"></ins>')),
+    "a plugin's list": (
+        LONG,
+        replace(LONG, body=f'<div class="toc"><p>속초에서는</p><p>차례</p></div>{LONG.body}'),
+    ),
+    "spacing and punctuation": (SHORT, edited(SHORT, "의 일기", "의, 일 기!")),
+    "size unknown to the backup": (sized("NaN", "0"), sized(640, 480)),
     "keyword links": (SHORT, edited(SHORT, "오늘", '<a href="/keyword">오늘</a>')),
     "stray end tag": (edited(LONG, "</p>", "</p></div>"),) * 2,
     "footnote drawn by Tistory": (
         edited(SHORT, "일기", "일기[footnote]각주[/footnote] 끝"),
-        edited(SHORT, "일기</p>", "일기<sup>1</sup> 끝</p><ol><li>각주</li></ol>"),
+        edited(
+            SHORT,
+            "일기</p>",
+            '일기<sup class="footnote">1</sup> 끝</p><div class="footnotes"><ol><li>각주 '
+            '<a href="#footnote_link_2_1">[본문으로]</a></li></ol></div>',
+        ),
     ),
     "closed fold": (
         SHORT,
@@ -76,19 +93,43 @@ READABLE = {
 def test_a_page_that_shows_the_backups_content_is_public(saved, shown, old_blog):
     old_blog.show(shown)
     moved = move(old_blog, [saved])
-    assert moved.statuses == {2: "publish" if saved.body else "draft"}  # an empty post is never published
+    assert moved.statuses == {2: "publish" if saved.body else "pending"}  # an empty post is never published
     assert "VisibilityUnknown" not in moved.notes(2)
     assert "EditedSinceBackup" not in moved.notes(2)
 
 
-@pytest.mark.parametrize(
-    "shown", [edited(LONG, "친절하게", "친절히"), replace(LONG, title="새 제목")], ids=["a word", "the title"]
-)
-def test_a_small_correction_is_public_with_a_note(shown, old_blog):
+CHANGED = {
+    "a word": (LONG, edited(LONG, "친절하게", "친절히")),
+    "a capital": (edited(SHORT, "일기", "diary"), edited(SHORT, "일기", "Diary")),
+    "a line more": (LONG, replace(LONG, body=LONG.body + "<p>덧붙임</p>")),
+    "a word more in the author's box": tuple(
+        replace(SHORT, body=f"<div>오늘의 일기{it}</div>") for it in ("", " 둘")
+    ),
+    "a line less": (LONG, edited(LONG, "<p>잘 있어요</p>", "")),
+    "a line hidden": (LONG, edited(LONG, "<p>잘 있어요", '<p style="display:none">잘 있어요')),
+    "number masked": (LONG, edited(LONG, "0100", "xxxx")),
+    "written anew": (SHORT, replace(SHORT, body="<p>전혀 다른 이야기</p>")),
+    "an emoji": (edited(SHORT, "일기", "일기 ?"), edited(SHORT, "일기", "일기 🍜")),
+    "an emoji in a box of its own": tuple(
+        replace(SHORT, body=f"{SHORT.body}<div>{it}</div>") for it in "?🍜"
+    ),
+    "the title": (LONG, replace(LONG, title="새 제목")),
+    "the category": (LONG, replace(LONG, category="여행")),
+    "a tag": (replace(LONG, tags="#바다 #홍길동 "), replace(LONG, tags="#바다 ")),
+    "a picture less": (ILLUSTRATED, LONG),
+    "a picture more": (LONG, ILLUSTRATED),
+    "a picture of another size": (sized(640, 480), sized(500, 300, seed=2)),
+    "a grid's caption": (GRID, drawn_grid(3, "")),
+}
+
+
+@pytest.mark.parametrize(("saved", "shown"), CHANGED.values(), ids=CHANGED)
+def test_any_other_version_moves_as_the_page_has_it(saved, shown, old_blog):
     old_blog.show(shown)
-    moved = move(old_blog, [LONG])
-    assert moved.statuses == {2: "publish"}
-    assert "EditedSinceBackup" in moved.notes(2)
+    moved = move(old_blog, [saved])
+    assert moved.statuses == {2: "publish"} and "EditedSinceBackup" in moved.notes(2)
+    of_a_new_backup = move(old_blog, [shown], "--out", "new")
+    assert (moved.content(2), moved.terms(2)) == (of_a_new_backup.content(2), of_a_new_backup.terms(2))
 
 
 NOT_PROVED = {
@@ -102,11 +143,13 @@ NOT_PROVED = {
         LONG,
         replace(LONG, body=f'{LINES[0]}<div style="display:none">{LONG.body}</div>'),
     ),
-    "short line taken down": (LONG, edited(LONG, "<p>잘 있어요</p>", "<p>감사합니다</p>")),
-    "number masked": (LONG, edited(LONG, "0100", "xxxx")),
-    "picture taken down": (ILLUSTRATED, LONG),
-    "grid without its caption": (GRID, drawn_grid(3, "")),
-    "grid with a picture less": (GRID, drawn_grid(2, CAPTION)),
+    "moved away": (
+        SHORT,
+        replace(SHORT, body='<p>이사했습니다. <a href="https://new.example">새 블로그</a></p>'),
+    ),
+    "emptied": (SHORT, EMPTY),
+    "a picture that cannot be fetched": (LONG, replace(ILLUSTRATED, files={})),
+    "the same text of another time": (LONG, replace(LONG, date=STRANGERS["date"])),
     "lock in place of the picture": (PHOTO, replace(PHOTO, body='<img src="/lock.png">')),
     "another blog's text": (LONG, Entry(2, "<p>전혀 다른 이야기입니다.</p>" * 50, **STRANGERS)),
     "another blog's same few words": (SHORT, replace(SHORT, **STRANGERS)),
@@ -116,12 +159,12 @@ NOT_PROVED = {
 
 
 @pytest.mark.parametrize(("saved", "shown"), NOT_PROVED.values(), ids=NOT_PROVED)
-def test_a_page_without_the_backups_content_leaves_a_draft(saved, shown, old_blog):
+def test_a_page_that_cannot_replace_the_backups_version_leaves_it_waiting(saved, shown, old_blog):
     old_blog.show(WITNESS)
     old_blog.show(shown)
     moved = move(old_blog, [WITNESS, saved])
-    assert moved.statuses == {1: "publish", 2: "draft"}
-    assert "VisibilityUnknown" in moved.notes(2)
+    assert moved.statuses == {1: "publish", 2: "pending"}
+    assert "VisibilityUnknown" in moved.notes(2) and "EditedSinceBackup" not in moved.notes(2)
 
 
 @pytest.mark.parametrize(
@@ -134,9 +177,9 @@ def test_a_page_without_the_backups_content_leaves_a_draft(saved, shown, old_blo
         ("contents_style", "sidebar"),
     ],
 )
-def test_the_right_text_on_the_wrong_kind_of_page_leaves_a_draft(old, new, old_blog):
+def test_the_right_text_on_the_wrong_kind_of_page_leaves_it_waiting(old, new, old_blog):
     old_blog.serve("/2", old_blog.page(LONG).replace(old, new))
-    assert move(old_blog, [LONG]).statuses == {2: "draft"}
+    assert move(old_blog, [LONG]).statuses == {2: "pending"}
 
 
 @pytest.mark.parametrize(
@@ -144,13 +187,13 @@ def test_the_right_text_on_the_wrong_kind_of_page_leaves_a_draft(old, new, old_b
     [
         (ERROR_PAGE, 200, {}, "private"),
         (ERROR_PAGE, 403, {}, "private"),
-        (ERROR_PAGE, 503, {}, "draft"),
-        ('<h2 class="tit_error">서비스 점검 중입니다.</h2>', 404, {}, "draft"),
-        ("Forbidden", 403, {}, "draft"),
-        (b"\xff\x00\xfe<![", 200, {}, "draft"),
-        ("", 302, {"Location": "/login"}, "draft"),
-        ("", 302, {"Location": "/1"}, "draft"),
-        ("", 302, {"Location": "/2"}, "draft"),
+        (ERROR_PAGE, 503, {}, "pending"),
+        ('<h2 class="tit_error">서비스 점검 중입니다.</h2>', 404, {}, "pending"),
+        ("Forbidden", 403, {}, "pending"),
+        (b"\xff\x00\xfe<![", 200, {}, "pending"),
+        ("", 302, {"Location": "/login"}, "pending"),
+        ("", 302, {"Location": "/1"}, "pending"),
+        ("", 302, {"Location": "/2"}, "pending"),
     ],
 )
 def test_only_tistorys_own_refusal_makes_a_post_private(body, status, headers, expected, old_blog):
@@ -168,10 +211,12 @@ def test_only_tistorys_own_refusal_makes_a_post_private(body, status, headers, e
         ("", 500, "error 500"),
     ],
 )
-def test_a_blog_with_one_answer_for_everything_leaves_drafts_and_says_why(body, status, reason, old_blog):
+def test_a_blog_with_one_answer_for_everything_leaves_all_waiting_and_says_why(
+    body, status, reason, old_blog
+):
     old_blog.serve("*", body, status)
     moved = move(old_blog, [Entry(number) for number in range(1, 9)])
-    assert set(moved.statuses.values()) == {"draft"}
+    assert set(moved.statuses.values()) == {"pending"}
     assert reason in moved.summary
     assert not old_blog.hits("/m/api/guestbook")
 
@@ -180,3 +225,8 @@ def test_a_notice_is_found_under_its_own_address(old_blog):
     notice = Entry(5, category="공지사항")
     old_blog.serve("/notice/5", old_blog.page(notice))
     assert move(old_blog, [notice]).statuses == {5: "publish"}
+
+
+def test_a_skin_that_hides_its_wrapper_hides_no_post(old_blog):
+    old_blog.serve("/2", old_blog.page(LONG).replace("<body>", '<body><div style="display: none">'))
+    assert move(old_blog, [LONG]).statuses == {2: "publish"}
