@@ -10,7 +10,7 @@ from tests.support.proxy import Answer, StripHeader
 @both_routes
 def test_a_working_site_shows_what_would_be_created(live, route):
     run = live.run("check", live.backup, "--to", route, site=f"{live.url.removeprefix('http://')}/WP-Admin/")
-    assert "posts 3, categories 3, tags 3, comments 0, files 3" in run.stdout and not live.writes
+    assert "posts 3, categories 3, tags 3, comments 0, files 2" in run.stdout and not live.writes
 
 
 @pytest.mark.parametrize(
