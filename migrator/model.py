@@ -109,10 +109,6 @@ class Answer:
     notes: tuple[Note, ...] = ()
     was_readable: bool = False
     """A visitor could read this very source, however long ago."""
-    other_title: str | None = None
-    """The title that she read it under, where that is not the backup's."""
-    is_exact: bool = False
-    """The post is public, and its page lacks not one letter of the body."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,19 @@
 """The sample blog, all the way: converted, opened by the editor, imported, and read in a browser."""
 
+import io
 import json
 from pathlib import Path
 
 import pytest
 import requests
 from lxml import etree, html
+from PIL import ExifTags, Image
 
 from tests.support.browser import PHONE
 from tests.support.editor import invalid_blocks
 
 SAMPLE = Path(__file__).parents[1] / "fixtures/sample-blog/sample-1-1"
-POSTS, NOTICE, TEMPLATE = [1, 2, 3, 5, 7, 8, 10, 12, 14, 15], 17, 18
+POSTS, NOTICE = [1, 2, 3, 5, 7, 8, 10, 12, 14, 15, 18], 17
 LOADED_WIDTHS = """images => Promise.all(images.map(image => {
     image.loading = "eager";
     return image.decode().then(() => image.naturalWidth, () => 0);
@@ -48,7 +50,7 @@ def test_the_sample_shows_every_kind_of_block(migrate):
     assert [kind for kind in kinds.split() if f"<!-- wp:{kind} " not in markup] == []
 
 
-def test_wordpress_imports_it_whole_as_drafts(migrate, wordpress):
+def test_wordpress_imports_it_whole_as_pending(migrate, wordpress):
     migrate(site=wordpress.url)
     wordpress.import_wxr("out")
 
@@ -57,7 +59,7 @@ def test_wordpress_imports_it_whole_as_drafts(migrate, wordpress):
     )
     assert (len(posts), len(pages)) == (len(POSTS), 1)
     assert {post["title"]["raw"]: post["content"]["raw"] for post in posts + pages} == markups()
-    assert {post["status"] for post in posts + pages} == {"draft"}
+    assert {post["status"] for post in posts + pages} == {"pending"}
 
     trip = next(post for post in posts if post["title"]["raw"] == "제주 동쪽에서 보낸 사흘")
     assert (trip["date"], trip["date_gmt"]) == ("2022-05-14T09:32:10", "2022-05-14T00:32:10")
@@ -85,7 +87,8 @@ def test_once_published_its_files_load_and_its_links_arrive(migrate, wordpress):
     }
     files = {address for address in own if "/wp-content/uploads/" in address}
     originals = {path.read_bytes() for folder in ("img", "file") for path in SAMPLE.glob(f"*/{folder}/*")}
-    assert originals <= {requests.get(address).content for address in files}
+    (located,) = originals - {requests.get(address).content for address in files}
+    assert Image.open(io.BytesIO(located)).getexif().get_ifd(ExifTags.IFD.GPSInfo)
     assert len(own - files) >= 7
     assert [address for address in own if not requests.get(address).ok] == []
 
@@ -95,7 +98,7 @@ def test_the_report_leads_to_previews_whose_pictures_load(migrate, page):
     outcomes = {
         post["id"]: post["outcome"] for post in json.loads(Path("out/report.json").read_bytes())["posts"]
     }
-    assert outcomes == dict.fromkeys([*POSTS, NOTICE], "planned") | {TEMPLATE: "skipped"}
+    assert outcomes == dict.fromkeys([*POSTS, NOTICE], "planned")
 
     page.goto(Path("out/report.html").resolve().as_uri())
     previews = page.locator("#posts a.title[href]").evaluate_all("links => links.map(link => link.href)")

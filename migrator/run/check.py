@@ -77,7 +77,7 @@ def look_at_site(settings: Settings, front: FrontEnd) -> SiteCheck:
     """As much as can be checked before the user has a password."""
     url = require_site(settings)
     try:
-        return SiteCheck(url, find_wordpress(url, settings, front.stopping))
+        return SiteCheck(url, find_wordpress(url, settings, front.stopping, front.tell))
     except SiteNotReadyError as refusal:
         return SiteCheck(url, refusal=refusal)
 

@@ -66,7 +66,7 @@ def log_in(settings: Settings, front: FrontEnd) -> Iterator[Site]:
     lock_file = Path(tempfile.gettempdir(), f"tistory2wp-{digest(site_key(url), Path.home())}.lock")
     with (
         exclusively(lock_file, url),
-        connect(url, front.login(settings.user), settings, front.stopping) as site,
+        connect(url, front.login(settings.user), settings, front.stopping, front.tell) as site,
     ):
         route = {"rest": "REST", "xmlrpc": "XML-RPC"}[site.api.route]
         front.tell(

@@ -54,6 +54,8 @@ def undo(settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST)
         if restoring or any(rounds):
             _tell_removal(removal, edited, commented, restoring, front)
             require_consent(front, Message("Remove them?"))
+        else:
+            front.tell(Message("There is nothing to remove."))
         # First, or a migration after an interrupted undo would think that the user had trashed them.
         Receipts(workspace.db, site.url).mark_undone(may_go.posts)
         (restored,) = send_requests([restoring], label, 1, front) if restoring else (0,)

@@ -27,6 +27,7 @@ from migrator.sync.slugs import is_slug_of
 from migrator.sync.state import State
 from migrator.sync.terms import tag_key, with_tag_line
 from migrator.text import digest
+from migrator.wordpress.api import SEOUL_HOURS
 from migrator.wordpress.batches import Batches
 from migrator.wordpress.errors import REFUSALS, RejectedError, SiteError, is_comments_closed
 from migrator.wordpress.resources import CommentFields, NewPost, PostFields, PostQuery, SitePost
@@ -42,8 +43,6 @@ TITLE_REFUSED = NoteKind(
     'The site refused its title ({reason}), so it is called "{title}" there, and this run did not publish '
     "it. Reword the title on WordPress, or pause the firewall and run again.",
 )
-
-SEOUL_HOURS = 9
 
 _NO_OPTIONS = Options(())
 _ID_TO_COME = re.compile(r"(?<=/\?p=)t(\d{1,9})\b")

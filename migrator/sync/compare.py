@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
 
 from lxml import etree
 
@@ -23,7 +22,7 @@ from migrator.sync.decide import Reason
 from migrator.sync.live import EXPOSED, UNPROVEN
 from migrator.sync.plan import Plan, numbered_slug
 from migrator.sync.terms import tag_key, with_tag_line
-from migrator.wordpress import as_visitor
+from migrator.wordpress.as_visitor import visitor_of
 from migrator.wordpress.errors import REFUSALS
 from migrator.wordpress.resources import PostQuery
 from processors.blocks.writer import CONTENTS_CLASS, GIST_CLASS
@@ -113,6 +112,7 @@ class Verifier:
         site, state = executor.site, executor.state
         self._executor = executor
         self._site = site
+        self._visitor = visitor_of(site)
         self._state = state
         self._pool = pool
         self._finder = inputs.finder
@@ -216,8 +216,8 @@ class Verifier:
     def _unserved(self, addresses: list[str]) -> list[str]:
         """A file that the Media Library keeps on another host is taken on the site's word."""
         ours = [url for url in dict.fromkeys(addresses) if self._hash_at(url)]
-        asked = [url for url in ours if as_visitor.is_on_site(self._site, url) or url not in self._hashes]
-        served = self._pool.map(partial(as_visitor.serves_file, self._site), asked)
+        asked = [url for url in ours if self._visitor.is_on_site(url) or url not in self._hashes]
+        served = self._pool.map(self._visitor.serves_file, asked)
         return [url for url, is_served in zip(asked, served, strict=True) if not is_served]
 
     def _is_broken(self, link: str) -> bool:

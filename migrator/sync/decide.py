@@ -72,7 +72,7 @@ def decide(planned: PlannedPost, wanted: Wanted | None, held: Held, options: Opt
     if copy.is_public and status == Status.PUBLISH and not is_proven(wanted, copy, held):
         return skip(Reason.UNPROVEN)
 
-    given_up = () if is_named or options.force else copy.marker.refused
+    given_up = copy.marker.refused if options.is_whole and not options.force else ()
     uploads = [
         name for name, media_id in wanted.files.items() if not media_id and hash_of(name) not in given_up
     ]

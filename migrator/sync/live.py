@@ -15,13 +15,14 @@ from migrator.files.naming import hash_of, upload_path
 from migrator.files.uploads import Uploads
 from migrator.inputs import Inputs
 from migrator.model import MediaFile, Outcome, PlannedPost, Status, TermKey, needed_by
-from migrator.sync.apply import SEOUL_HOURS, Executor, Request, Result
+from migrator.sync.apply import Executor, Request, Result
 from migrator.sync.copies import Copy, Receipt, Receipts
 from migrator.sync.decide import Action, Reason, Verb
 from migrator.sync.merge import Amendment
 from migrator.sync.plan import Options, Plan
 from migrator.sync.removal import Candidates, leftovers, placeholders, spare_shells
 from migrator.sync.target import LOCATION_ON_HOST, Delivery
+from migrator.wordpress.api import SEOUL_HOURS
 from migrator.wordpress.connect import site_gave_out
 from migrator.wordpress.errors import REFUSALS, SiteError
 from migrator.wordpress.resources import SiteMedia

@@ -24,7 +24,6 @@ KEY = "tistory2wp"
 VERSION = 3
 SHELL = "tistory2wp_unfinished"
 """The status in the marker of an empty shell. It is a word that the site's search finds."""
-UNFINISHED = SHELL
 
 # Where a file or a linked post is served from is left out of a fingerprint: a new domain is not an edit.
 _FILE_ADDRESS = re.compile(rf'"https?://[^"]{{1,500}}?{HASH_IN_NAME.pattern}[^"]*"')

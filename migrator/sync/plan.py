@@ -3,7 +3,6 @@
 It is decided for the whole backup, so that one post comes out as it does in a full run.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -208,10 +207,7 @@ def _with_tag_lines(posts: Sequence[PlannedPost], inputs: Inputs, state: State) 
         was_asked = inputs.answers.was_asked(it.post.number)
         return inputs.settings.offline and not was_asked and it.status is not Status.PRIVATE
 
-    ours = Counter(term_id for number in state.public for term_id in state.copies[number].post.all_term_ids)
-    public = {
-        key.name for key, it in state.terms.items() if key.taxonomy is Taxonomy.TAG and it.count > ours[it.id]
-    }
+    public = {key.name for key, term in state.terms.items() if key.taxonomy is Taxonomy.TAG and term.count}
     public.update(*(it.post.tags for it in posts if is_proven(it) and it.post.type is PostType.POST))
     for it in posts:
         line = tuple(tag for tag in it.post.tags if tag not in public)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -47,6 +48,7 @@ class State:
     """The one outside the trash for each number, whether or not the backup still has that post."""
     media: Sequence[SiteMedia] = ()
     terms: Mapping[TermKey, SiteTerm] = field(default_factory=dict)
+    """Their counts are of the public posts that are not among these copies."""
     is_whole: bool = True
     """Otherwise it has only some copies, and only the files attached to those."""
     removed: frozenset[int] = frozenset()
@@ -143,12 +145,14 @@ class SiteReader:
         best = best_copies(all_copies, media)
         copies = {number: copy for number, copy in best.items() if not copy.is_trashed}
         slugs = {it.slug for it in (*others, *(it.post for it in self._copies.values())) if it.id not in ids}
+        ours = Counter(it for copy in all_copies if copy.is_public for it in copy.post.all_term_ids)
+        terms = [replace(term, count=max(0, term.count - ours[term.id])) for term in self._terms]
         return State(
             blog,
             all_copies,
             copies,
             media,
-            terms_of_backup(self._terms, copies, posts),
+            terms_of_backup(terms, copies, posts),
             is_whole=is_whole,
             removed=self._removed(best, copies),
             lookalikes={number: twin for number, twin in twins.items() if twin.id not in self._copies},

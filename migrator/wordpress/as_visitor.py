@@ -79,14 +79,6 @@ def visitor_of(site: Site) -> Visitor:
     return Visitor(site.connection, site.account.home)
 
 
-def is_on_site(site: Site, url: str) -> bool:
-    return visitor_of(site).is_on_site(url)
-
-
-def serves_file(site: Site, url: str) -> bool:
-    return visitor_of(site).serves_file(url)
-
-
 def _as_read(reply: requests.Response) -> Reply:
     return Reply(reply.url, reply.status_code, reply.headers, reply.content)
 

@@ -18,7 +18,11 @@ def tokens_in(text):
 
 @cache
 def picture_of(token):
-    return picture(token, size=(400, 1))
+    return picture(token, size=(width_of(token), 1))
+
+
+def width_of(token):
+    return 400 + int(token[1:-1])
 
 
 def hash_of_picture(token):
@@ -33,7 +37,7 @@ class Version:
     title: str
     words: tuple[str, ...]
     pictures: tuple[tuple[str, str], ...]
-    tags: tuple[str, ...] = ("여름",)
+    tags: tuple[str, ...]
     category: str = "여행/국내"
 
     @property
@@ -46,12 +50,14 @@ class Version:
 
     @property
     def tokens(self):
-        return {self.title, *self.text_tokens, *self.picture_tokens}
+        return {self.title, *self.tags, *self.text_tokens, *self.picture_tokens}
 
     def entry(self):
         body = f'<p>아침에 강가를 걷고 돌아와서 국수를 삶아 먹었습니다. <a href="/{self.number % len(NUMBERS) + 1}">다음 글</a></p>'
         body += "".join(f"<p>{word}</p>" for word in self.words)
-        body += "".join(f"{figure(f'./img/{caption}.png')}<p>{caption}</p>" for caption, _ in self.pictures)
+        for caption, token in self.pictures:
+            size = f'data-origin-width="{width_of(token)}" data-origin-height="1"'
+            body += figure(f"./img/{caption}.png").replace("<img", f"<img {size}") + f"<p>{caption}</p>"
         files = {f"img/{caption}.png": picture_of(token) for caption, token in self.pictures}
         tags = "".join(f"#{tag} " for tag in self.tags)
         return Entry(self.number, body, self.title, category=self.category, tags=tags, files=files)
@@ -68,7 +74,9 @@ class Blog:
     def __post_init__(self):
         for number in NUMBERS:
             pictures = ((self.token("c"), self.token("p")),)
-            self.posts[number] = Version(number, self.token("t"), (self.token("w"),), pictures)
+            self.posts[number] = Version(
+                number, self.token("t"), (self.token("w"),), pictures, ("여름", self.token("g"))
+            )
 
     @property
     def backed_up(self):
@@ -97,7 +105,8 @@ CHANGES = {
     "replace pictures": lambda blog, post: {
         "pictures": tuple((it, blog.token("p")) for it, _ in post.pictures)
     },
-    "retag": lambda blog, post: {"tags": () if post.tags else ("여름", "바다")},
+    "retag": lambda blog, post: {"tags": () if post.tags else ("여름", blog.token("g"))},
+    "add a tag": lambda blog, post: {"tags": (*post.tags, blog.token("g"))},
     "move": lambda blog, post: {
         "category": {"여행/국내": "요리", "요리": ""}.get(post.category, "여행/국내")
     },

@@ -50,7 +50,7 @@ class Line:
         return partial(self._call, name, found) if callable(found) else found
 
     @contextmanager
-    def connect(self, url, login, settings, stopping):
+    def connect(self, url, login, settings, stopping, tell=None):
         connection = SimpleNamespace(url=URL, throttle=Throttle(1), stopping=stopping, send=self._head)
         try:
             yield Site(connection, self, self.api.account())

@@ -4,6 +4,7 @@ from collections import Counter
 
 from migrator.model import Outcome, PostType, Taxonomy
 from migrator.sync.marker import Marker
+from migrator.sync.terms import tag_line_in
 from tests.model.blog import NUMBERS, tokens_in
 
 
@@ -15,25 +16,17 @@ class Promises:
         self.edits = {}
         """By post id and name: a test of each thing that she did to the post."""
         self.her_files, self.her_names = set(), {}
-        self._counted = set()
 
     def allow_what_she_sees(self):
         self.allowed |= self.world.visible()
 
     def allow_what_a_run_may_publish(self, *, online, status, posts=()):
-        """With the limit that docs/old-blog.md states: where text is proven, pictures are only counted."""
-        has_begun = any(map(self.world.copies, NUMBERS))
+        """Offline, nothing is known of a post that was never asked about, and its tags become terms."""
         for number, version in self.world.blog.backed_up.items():
-            self._counted |= version.picture_tokens if online else set()
-            copy = self.world.copy(number)
-            public = (
-                tokens_in(f"{copy.title_html} {copy.content}") if copy and copy.status == "publish" else ()
-            )
-            has_new_text = not {version.title, *version.text_tokens}.issubset(public)
-            if status == "publish" and (not posts or number in posts or not has_begun):
+            if status == "publish" and (not posts or number in posts):
                 self.allowed |= version.tokens
-            elif has_new_text and version.text_tokens <= self.allowed:
-                self.allowed |= version.picture_tokens & self._counted
+            elif not online and number not in self.world.asked:
+                self.allowed |= set(version.tags)
 
     def check(self):
         self.nothing_unproven_was_visible()
@@ -56,13 +49,20 @@ class Promises:
         assert self.her_files <= db.media.keys()
         assert all(db.terms[it].name == name for it, name in self.her_names.items() if it in db.terms)
 
+    def a_run_does_what_its_dry_run_says(self, **run):
+        world = self.world
+        foreseen = world.migrate(line := world.line(), dry_run=True, **run).posts
+        assert line.writes == []
+        posts = world.migrate(world.line(), **run).posts
+        said = {it.number: (it.would_be or it.outcome, it.status, it.url) for it in foreseen}
+        assert {it.number: (it.outcome, it.status, it.url) for it in posts} == said
+        return posts
+
     def a_clean_run_converges(self):
         world = self.world
         world.is_old_blog_up = True
         self.allow_what_a_run_may_publish(online=True, status="auto")
-        foreseen = {it.number: it.would_be for it in world.migrate(world.line(), dry_run=True).posts}
-        posts = world.migrate(world.line(), online=False).posts
-        assert {it.number: it.outcome for it in posts} == foreseen
+        posts = self.a_run_does_what_its_dry_run_says(online=True)
         self.check()
         for it in posts:
             kinds = {note.kind.name for note in it.notes}
@@ -74,18 +74,17 @@ class Promises:
         assert line.writes == []
 
     def _is_in_step(self, number):
-        world, version = self.world, self.world.blog.posts[number]
-        (post,) = world.copies(number)
+        world, (post,) = self.world, self.world.copies(number)
         text = {token for token in tokens_in(post.content) if token[0] in "wc" and token.endswith("z")}
         pictures = {item.hash for item in world.db.media.values() if item.url in post.content}
+        terms = {world.db.terms[term_id].name for term_id in post.term_ids[Taxonomy.TAG]}
+        tags = {tag for tag in (*terms, *tag_line_in(post.content)) if not tag.startswith("u")}
+        version = world.pages.get(number, world.blog.posts[number])
         assert (text, pictures) == (version.text_tokens, version.picture_tokens)
-        tags = {world.db.terms[term_id].name for term_id in post.term_ids[Taxonomy.TAG]}
-        expected = version.tags if post.type is PostType.POST else ()
-        assert {tag for tag in tags if not tokens_in(tag)} == set(expected)
-        assert post.status != "pending" or post.id in world.made_pending
-        is_blog_open = any(world.pages.get(it.number) == it for it in world.blog.backed_up.values())
-        if is_blog_open and number not in world.pages:
-            assert post.status != "publish" or Marker.read(post.content).stood_as_private
+        assert tags == set(version.tags if post.type is PostType.POST else ())
+        assert not (post.status == "publish" and tag_line_in(post.content))
+        if world.pages.keys() & world.blog.backed_up.keys() and number not in world.pages:
+            assert post.status not in ("publish", "pending") or Marker.read(post.content).stood_as_private
 
     def _nothing_is_half_made(self):
         db = self.world.db
@@ -95,3 +94,6 @@ class Promises:
             it.hash for it in db.media.values() if it.parent_id in ours and it.id not in self.her_files
         ]
         assert max(Counter(filter(None, uploads)).values(), default=0) <= 1
+        assert not [
+            it for number in NUMBERS for it in self.world.copies(number) if it != self.world.copy(number)
+        ]

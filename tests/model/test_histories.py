@@ -1,4 +1,4 @@
-"""Random histories of a blog, a user and a bad line, through the real commands. See docs/later-runs.md."""
+"""Random histories of a blog, a user and a bad line, through the real commands. See docs/architecture.md."""
 
 import logging
 import os
@@ -20,7 +20,6 @@ from migrator.report import recorder
 from migrator.run.publish import publish
 from migrator.run.undo import undo
 from migrator.run.verify import verify
-from migrator.sync.marker import Marker
 from migrator.wordpress import retry
 from migrator.wordpress.resources import NewPost, NewTerm
 from tests.model.blog import CHANGES, NUMBERS, tokens_in
@@ -97,7 +96,10 @@ class History(RuleBasedStateMachine):
         else:
             world.is_old_blog_up = not world.is_old_blog_up
 
-    @rule(number=numbers, how=one_of(["edit", "publish", "draft", "pending", "tag", "trash", "delete"]))
+    @rule(
+        number=numbers,
+        how=one_of(["edit", "publish", "draft", "private", "pending", "tag", "trash", "delete"]),
+    )
     def change_a_post_on_the_site(self, number, how):
         if not (post := self.world.copy(number)):
             return
@@ -116,14 +118,21 @@ class History(RuleBasedStateMachine):
             del self.promises.edits[post.id]
         elif how != "tag":
             user.update_post(post.type, post.id, {"status": how})
-            self.world.made_pending |= {post.id} if how == "pending" else set()
-            is_withdrawn = how != "publish" and Marker.read(post.content).status == "publish"
-            edits["status"] = lambda now: not (is_withdrawn and now.status == "publish")
+            edits.pop("status", None)
+            if post.status == "publish" and how in ("draft", "private"):  # she withdraws it
+                edits["status"] = lambda now: now.status != "publish"
         self.promises.allow_what_she_sees()
 
     @rule(
         how=one_of(
-            ["move another blog", "lose out/", "rename a category", "reuse a picture", "switch routes"]
+            [
+                "move another blog",
+                "lose out/",
+                "empty the trash",
+                "rename a category",
+                "reuse a picture",
+                "switch routes",
+            ]
         )
     )
     def change_something_else(self, how):
@@ -134,6 +143,11 @@ class History(RuleBasedStateMachine):
             assert list(map(world.copies, NUMBERS)) == before
         elif how == "lose out/":
             shutil.rmtree(world.folder / "out", ignore_errors=True)
+            world.asked.clear()
+        elif how == "empty the trash":
+            for post in [post for post in db.posts.values() if post.status == "trash"]:
+                world.user.delete_post(post.type, post.id)
+                self.promises.edits.pop(post.id, None)
         elif how == "rename a category" and (post := world.copy(1)):
             for term_id in set(post.term_ids[Taxonomy.CATEGORY]) - {1}:
                 db.terms[term_id] = replace(db.terms[term_id], name=word, slug=word)
@@ -154,7 +168,10 @@ class History(RuleBasedStateMachine):
         )
         if run.get("force"):
             self.promises.edits.clear()
-        self.world.migrate(self.world.line(**trouble), **{**run, "posts": posts})
+        if trouble.get("mishap"):
+            self.world.migrate(self.world.line(**trouble), **{**run, "posts": posts})
+        else:
+            self.promises.a_run_does_what_its_dry_run_says(**{**run, "posts": posts})
 
     @rule(
         command=one_of(["migrate from a cache", "publish", "undo", "undo post 1", "verify"]), trouble=troubles

@@ -7,6 +7,7 @@ from unittest import mock
 from migrator.config.selection import Selection
 from migrator.config.settings import Bookmarks, RemotePictures, Route, Settings, StatusChoice
 from migrator.errors import UserError
+from migrator.model import Taxonomy
 from migrator.run import live_site
 from migrator.run.migrate import Request, migrate
 from migrator.sync.marker import Marker
@@ -30,7 +31,8 @@ class World:
         """What the old blog shows: a version for each public post."""
         self.comments = {number: [] for number in self.blog.posts}
         self.is_old_blog_up = True
-        self.made_pending = set()
+        self.asked = set()
+        """The posts about which the output folder holds an answer, or the lack of one."""
         self.visible_during_runs = set()
 
     def copies(self, number):
@@ -45,7 +47,10 @@ class World:
     def visible(self):
         """Every token that a visitor can get from the new site."""
         posts = self.db.public_posts()
-        texts = " ".join(f"{post.title_html} {post.slug} {post.content}" for post in posts)
+        texts = " ".join(f"{post.title_html} {post.slug} {post.excerpt} {post.content}" for post in posts)
+        texts += " ".join(
+            f" {it.name} {it.slug}" for it in self.db.terms.values() if it.taxonomy is Taxonomy.TAG
+        )
         shown = (
             it for it in self.db.media.values() if it.url in texts or any(p.cover_id == it.id for p in posts)
         )
@@ -57,6 +62,7 @@ class World:
     def migrate(self, line, *, online=True, status="auto", posts=(), excluded=(), **choices):
         """The report, or None if the run ended early."""
         self._serve_pages()
+        self.asked |= set(posts or self.blog.backed_up) - set(excluded) if online else set()
         line.after_a_write = lambda: self.visible_during_runs.update(self.visible())
         selection = Selection.parse([str(number) for number in posts])
         left_out = Selection.parse([str(number) for number in excluded if number in self.blog.backed_up])

@@ -1,26 +1,22 @@
 """What the user sees of a later run. The site is in memory, except where only WordPress can show it."""
 
-import json
 import shutil
-import sqlite3
 import threading
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import requests
 
-from migrator import store
 from migrator.model import Taxonomy
-from migrator.run import live_site
 from migrator.sync.apply import Executor
+from migrator.sync.terms import tag_line_in
 from migrator.wordpress.errors import BlockedError
 from tests.model.line import Killed, Line
 from tests.support.backups import Entry, figure, members, picture, write_backup, write_zip
 from tests.support.cli import run_cli
 from tests.support.live import both_routes, writes
-from tests.support.memory_site import URL, Database, MemoryApi
+from tests.support.memory_site import URL, MemoryApi
 from tests.support.old_blog import ERROR_PAGE, comment
 from tests.support.old_blog_runs import move
 from tests.support.proxy import Fault, Reply
@@ -32,48 +28,13 @@ PICTURED = replace(PUBLIC, body=WALK + figure("./img/a.png"), files={"img/a.png"
 OFFLINE, VOUCHED = ("--offline",), ("--offline", "--status", "publish")
 
 
-class Memory:
-    def __init__(self):
-        self.db = Database()
-        self.api = MemoryApi(self.db, "rest")
-        self.line = Line(self.api)
-
-    def run(self, *arguments, code=0):
-        run = run_cli(*arguments, "--site", URL, "--to", "rest")
-        assert run.code == code, run.output
-        return " ".join(run.output.split())
-
-    def migrate(self, entries, *options, code=0):
-        return self.run("migrate", write_backup(*entries), "--yes", *options, code=code)
-
-    def verify(self, entries, code=0):
-        return self.run("verify", write_backup(*entries), code=code)
-
-    @property
-    def first(self):
-        return self.db.posts[min(self.db.posts)]
-
-
-@pytest.fixture
-def site(monkeypatch):
-    memory = Memory()
-    monkeypatch.setenv("WP_USER", "admin")
-    monkeypatch.setenv("WP_PASSWORD", "any")
-    monkeypatch.setattr(live_site, "connect", lambda *arguments: memory.line.connect(*arguments))
-    return memory
-
-
-@pytest.fixture
-def asking(old_blog):
-    return "--blog", old_blog.url, "--bookmarks", "saved", "--remote-pictures", "none"
-
-
 def test_a_change_waits_for_proof_and_says_how_to_go_on(site, old_blog, asking):
     newer = replace(PUBLIC, body=f"{WALK}<p>비밀</p>")
     old_blog.show(PUBLIC)
     site.migrate([PUBLIC], *asking)
     before = site.first
-    for options in (asking, (*OFFLINE, "--force")):
+    shutil.rmtree("out")
+    for options in (OFFLINE, (*OFFLINE, "--force")):
         site.migrate([newer], *options)
         assert site.first == before and "--post 1 --status publish" in notes(1)["ChangeNotProven"]
     assert "stays as it was" in site.verify([newer], code=1)
@@ -128,17 +89,16 @@ def test_a_late_change_of_status_does_not_bring_back_a_tag_for_good(site):
     site.migrate([newer], *OFFLINE, "--status", "private")
     site.line = Line(site.api)
     site.migrate([newer], *OFFLINE, "--status", "private")
-    assert [site.db.terms[it].name for it in site.first.term_ids[Taxonomy.TAG]] == ["산책"]
+    assert (site.first.term_ids[Taxonomy.TAG], tag_line_in(site.first.content)) == ([], ("산책",))
 
 
-def test_a_draft_that_arrived_late_does_not_take_its_posts_slug(site):
-    api = MemoryApi(site.db, "xmlrpc")  # by which two drafts may have one slug
-    site.line = Line(api, "after the run", ("create_post", 0))
+def test_a_shell_that_arrived_late_goes(site):
+    site.line = Line(site.api, "after the run", ("create_post", 0))
     site.migrate([PUBLIC], *OFFLINE)
-    assert [post.slug for post in site.db.posts.values()] == ["walk", "walk"]
-    site.line = Line(api)
-    site.migrate([PUBLIC], *VOUCHED)
-    assert [(post.slug, post.status) for post in site.db.posts.values()] == [("walk", "publish")]
+    assert [post.title_html for post in site.db.posts.values()] == ["walk", "Tistory post 1"]
+    site.line = Line(site.api)
+    site.migrate([PUBLIC], *OFFLINE)
+    assert [post.title_html for post in site.db.posts.values()] == ["walk"]
 
 
 def test_a_half_made_comment_goes_although_its_post_has_left_the_backup(site, old_blog, asking):
@@ -158,8 +118,11 @@ def test_the_counts_before_consent_are_of_the_statuses_that_the_site_will_have(s
     entries = [PUBLIC, Entry(2), Entry(3)]
     site.migrate(entries, *OFFLINE)
     site.run("publish", "--post", 1, "--yes")
-    assert "3 (1 public, 0 private, 2 as drafts)" in site.migrate(entries, *OFFLINE)
-    assert "3 (1 public, 2 private, 0 as drafts)" in site.migrate(entries, *OFFLINE, "--status", "private")
+    assert "3 (1 public, 0 private, 2 pending, 0 drafts, 0 left out)" in site.migrate(entries, *OFFLINE)
+    site.api.trash_post(site.first.type, max(site.db.posts))
+    said = site.migrate(entries, *OFFLINE, "--status", "private")
+    assert "3 (1 public, 1 private, 0 pending, 0 drafts, 1 left out)" in said and "To create" not in said
+    assert "to update 1, unchanged 1, to leave alone 1" in said
 
 
 def test_import_files_name_a_post_that_the_last_ones_had_and_the_backup_lacks(cli):
@@ -185,11 +148,10 @@ def test_the_pages_title_is_published_and_outlives_the_output_folder(site, old_b
     old_blog.show(PUBLIC)
     site.migrate([secret], *asking)
     assert (site.first.status, site.first.title_html, site.first.slug) == ("publish", "walk", "walk")
-    assert "secret walk" in notes(1)["EditedSinceBackup"]
-    shutil.rmtree("out")
     site.verify([secret])
+    shutil.rmtree("out")
     site.migrate([secret], *OFFLINE)
-    assert outcomes() == {1: "unchanged"}
+    assert (site.first.title_html, outcomes()) == ("walk", {1: "skipped"})
 
 
 def test_an_import_file_has_the_pages_title_too(old_blog):
@@ -211,7 +173,7 @@ def test_a_stored_answer_covers_no_other_files(old_blog, files):
     old_blog.show(PICTURED)
     assert move(old_blog, [PICTURED]).statuses == {1: "publish"}
     moved = move(old_blog, [replace(PICTURED, files=files)], "--offline")
-    assert moved.statuses == {1: "draft"} and "another version" in moved.notes(1)["VisibilityUnknown"]
+    assert moved.statuses == {1: "pending"} and "another version" in moved.notes(1)["VisibilityUnknown"]
 
 
 def test_an_answer_about_a_zip_covers_its_unpacked_folder(old_blog):
@@ -220,23 +182,6 @@ def test_an_answer_about_a_zip_covers_its_unpacked_folder(old_blog):
     shutil.unpack_archive("myblog-1-1-article1-9.zip")
     run_cli("migrate", "myblog-1-1", "--offline", "--site", "https://new.example")
     assert items()[1].findtext("{*}status") == "publish"
-
-
-@pytest.mark.parametrize(("finding", "status"), [("readable", "publish"), ("edited", "draft")])
-def test_an_answer_of_the_first_release_counts_unless_the_title_may_differ(old_blog, finding, status):
-    answer = {
-        "finding": finding,
-        "slug": None,
-        "thumbnail": None,
-        "digest": "960e2fe4e34e5ac3",
-        "blog_was_up": True,
-    }
-    Path("out").mkdir()
-    with closing(sqlite3.connect("out/state.sqlite", isolation_level=None)) as db:
-        db.executescript(f"{store.MIGRATIONS[0]} PRAGMA user_version = 1;")
-        row = "'myblog', 'post:1', ?, strftime('%Y-%m-%dT%H:%M:%S+00:00')"
-        db.execute(f"INSERT INTO old_blog_answers VALUES ({row})", [json.dumps(answer)])
-    assert move(old_blog, [PUBLIC], "--offline").statuses == {1: status}
 
 
 def test_a_nameless_backup_does_not_inherit_another_blogs_comments(old_blog, asking):
@@ -289,7 +234,7 @@ def test_a_partial_move_names_what_its_links_lack(site):
     entries = [PUBLIC, Entry(2, links), Entry(4, category="요리")]
     site.migrate(entries, *VOUCHED, "--post", "1,2")
     said = [note["message"] for note in report("out/selected")["posts"][1]["notes"]]
-    assert len(said) == 2 and "--post 4" in said[0] and "요리" in said[1]
+    assert len(said) == 2 and "/4#끝" in said[0] and "요리" in said[1]
     site.migrate(entries, *VOUCHED, "--post", 4)
     site.migrate(entries, *VOUCHED, "--post", 2)
     assert not notes(2, "out/selected")

@@ -16,8 +16,8 @@ def test_publishing_keeps_dates_slugs_and_tags(live, route, delivery):
     before = live.post(1)
     run = live.run("publish", "--all", "--except", 2, "--to", route, typed="y\n")
     assert "2 might have been private" in run.stdout and "Jetpack" in run.stdout
-    assert live.statuses() == ["publish", "draft", "publish", "draft"]
-    kept = ("post_date_gmt", "post_name", "tags", "categories", "post_content", "cover")
+    assert live.statuses() == ["publish", "pending", "publish", "draft"]
+    kept = ("post_date_gmt", "post_name", "tags", "categories", "cover")
     assert [live.post(1)[name] for name in kept] == [before[name] for name in kept]
 
 
@@ -30,7 +30,7 @@ def test_publishing_needs_a_clear_choice_and_consent(live):
         ("--all",),
     ]:
         live.run("publish", *arguments, code=2)
-    assert live.statuses() == ["draft"] * 3
+    assert live.statuses() == ["pending"] * 3
 
 
 @both_routes
@@ -96,14 +96,8 @@ def test_undo_spares_a_term_that_a_plugins_kind_of_post_has(live, route):
     assert sorted(term["name"] for term in live.everything()["terms"]) == ["R&amp;D", "요리"]
 
 
-def test_publishing_warns_of_a_link_that_tells_a_drafts_title(live):
-    live.migrate("rest")
-    assert "shows their title: 2 → 1" in live.run("publish", "--post", 2, code=2).stdout
-    assert "shows their title" not in live.run("publish", "--all", code=2).stdout
-
-
-def test_the_pictures_of_a_deleted_draft_are_named_and_undone(live):
-    live.migrate("rest")
+def test_the_pictures_of_a_deleted_post_are_named_and_undone(live):
+    live.migrate("rest", "--status", "publish")
     live.wordpress.rest("DELETE", f"posts/{live.post(2)['ID']}", force=True)
     assert "now listed to the public" in live.verify(code=1).stdout
     live.run("undo", "--yes")

@@ -1,26 +1,28 @@
+import re
 from pathlib import Path
 
 import pytest
 
 from tests.support.backups import Entry, bookmark, write_backup
-from tests.support.live import both_routes
+from tests.support.live import both_routes, small_blog
 
 
 @pytest.mark.parametrize(
-    ("number", "old", "new", "finding"),
+    ("number", "old", "new", "finding", "code"),
     [
-        (1, "<p>둘째 문단</p>", "", "Text is missing or changed: 둘째 문단"),
-        (1, "$", "<p>광고</p>", "Text was added: 광고"),
-        (2, "<img [^>]*>", "", "Pictures missing from the post: 1"),
-        (2, r"\?name=[^\"]*", "?name=nowhere", "does not lead to its post"),
-        (2, "<a [^>]*>(.*?)</a>", r"\1", "Links, files or cards missing"),
+        (1, "<p>둘째 문단</p>", "", "Text is missing or changed: 둘째 문단", 0),
+        (1, "$", "<p>광고</p>", "Text was added: 광고", 0),
+        (1, "<img [^>]*>", "", "Pictures missing from the post: 1", 1),
+        (2, "<img [^>]*>", "", "Pictures missing from the post: 1", 0),
+        (2, r"\?p=\d+", "?name=nowhere", "does not lead to its post", 1),
+        (2, "<a [^>]*>(.*?)</a>", r"\1", "Links, files or cards missing", 0),
     ],
 )
-def test_a_change_to_the_content_names_its_post(live, number, old, new, finding):
-    live.migrate("rest")
-    live.edit(number, old, new)
-    run = live.verify(code=1)
-    assert f"Post {number} (" in run.stdout and finding in run.stdout and "2 of 3 posts" in run.stdout
+def test_a_change_to_the_content_names_its_post(site, number, old, new, finding, code):
+    site.migrate(small_blog(), "--offline")
+    site.change(number, content=re.sub(old, new, site.post(number).content, count=1))
+    said = site.verify(small_blog(), code=code)
+    assert f"Post {number} (" in said and finding in said and f"{3 - code} of 3 posts" in said
 
 
 def test_details_and_absence_are_found(live):
@@ -31,9 +33,9 @@ def test_details_and_absence_are_found(live):
     live.wordpress.rest("DELETE", f"media/{live.post(2)['cover']}", force=True)
     live.wordpress.rest("DELETE", f"pages/{live.post(3)['ID']}")
     said = live.verify("-v", code=1).stdout
-    findings = ["date is 2024-01-01", "status is private", "tag c++", "does not serve", "not on the site"]
+    findings = ["date is 2024-01-01", "status is Private", "tag c++", "does not serve", "not on the site"]
     assert [finding for finding in findings if finding not in said] == []
-    assert said.splitlines()[-1] == "0 of 3 posts and 2 of 3 pictures arrived"
+    assert "1 of 3 posts and 2 of 3 pictures arrived" in said
 
 
 @both_routes
@@ -56,7 +58,7 @@ def test_cards_are_compared_by_their_link(live, web, old_blog):
     live.verify()
     assert "새 제목" in live.post(1)["post_content"] and not web.requests
     live.edit(1, f'href="{fetched}"', 'href="https://elsewhere.example/"')
-    live.verify(code=1)
+    assert "cards missing" in live.verify().stdout
 
 
 def test_old_addresses_that_miss_are_named(live):

@@ -132,7 +132,7 @@ def test_a_site_that_gives_out_ends_the_run_ready_to_resume(live, fault):
         return fault if out.is_set() else None
 
     live.proxy.rule = rule
-    assert "run the same command again" in live.migrate("rest", code=1).stderr
+    assert "run the same command again" in live.migrate("rest", code=1).stderr.lower()
     assert report()["notes"][0]["kind"] == "RunStopped"
     live.proxy.rule = None
     assert "Not fully delivered" in live.run("publish", "--all", "--except", 3, "--yes").stdout

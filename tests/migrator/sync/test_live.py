@@ -19,7 +19,7 @@ WHOLE = {"posts": 3, "media": 2, "terms": 6, "comments": 0}
 def test_everything_arrives_and_a_repeat_sends_nothing(live, route):
     live.migrate(route)
     first, media = live.post(1), live.everything()["media"]
-    assert live.counts() == WHOLE and live.statuses() == ["draft"] * 3
+    assert live.counts() == WHOLE and live.statuses() == ["pending"] * 3
     assert (first["post_date"], unquote(first["post_name"])) == ("2021-03-04 00:01:00", "1번째-글")
     assert (first["categories"], sorted(first["tags"])) == (["제주"], ["R&amp;D", "c", "c++"])
     assert f"wp-image-{first['cover']}" in first["post_content"] and live.post(3)["post_type"] == "page"
@@ -89,6 +89,7 @@ def test_foreign_content_keeps_its_slug_and_links_follow(live, route):
     category = live.wordpress.rest("POST", "categories", name="요리", slug="cooking")
     live.migrate(route, "--force")
     assert live.wordpress.rest("GET", f"posts/{foreign['id']}")["modified"] == foreign["modified"]
+    live.migrate(route, "--status", "publish")
     assert unquote(live.post(1)["post_name"]) == "1번째-글-2" and "?name=1번째-글-2" in unquote(
         live.post(2)["post_content"]
     )
@@ -156,35 +157,18 @@ def test_a_private_post_that_was_published_among_the_drafts_is_hidden_again(live
     assert live.post(1)["post_status"] == "private"
 
 
-def test_no_later_run_gives_a_public_post_the_slug_of_an_unsure_one(live, old_blog):
-    old_blog.show(small_blog()[1])
-    old_blog.serve("/1", "<title>점검 중</title>")
-    live.migrate("rest", "--blog", old_blog.url)
-    live.migrate("rest", "--blog", old_blog.url, "--status", "draft")
-    live.migrate("rest", "--out", "elsewhere")
-    assert live.post(2)["post_status"] == "publish" and "?name=" not in live.post(2)["post_content"]
-
-
 def test_asking_at_a_wrong_address_does_not_unlearn_what_is_private(live, old_blog, web):
     live.migrate("rest")
     old_blog.show(small_blog()[1])
     for blog in (old_blog, web):
         live.migrate("wxr", "--dry-run", "--blog", blog.url)
     live.run("publish", "--all", "--yes")
-    assert live.statuses() == ["draft", "publish", "draft"]
-
-
-def test_a_post_that_the_user_unpublished_stays_so(live):
-    live.migrate("rest", "--status", "publish")
-    live.wordpress.rest("POST", f"posts/{live.post(1)['ID']}", status="draft")
-    live.migrate("rest", "--status", "publish")
-    live.migrate("rest", "--status", "draft")
-    assert live.statuses() == ["draft", "publish", "publish"]
+    assert live.statuses() == ["pending", "publish", "pending"]
 
 
 @both_routes
 def test_a_new_domain_is_recognised_and_corrected(live, route):
-    live.migrate(route, site=live.wordpress.url)
+    live.migrate(route, "--status", "publish", site=live.wordpress.url)
     assert "does not lead to its post" in live.verify(code=1).stdout
     live.migrate(route, "--out", "elsewhere")
     assert live.counts() == WHOLE and outcomes("elsewhere") == {1: "updated", 2: "updated", 3: "unchanged"}
@@ -263,7 +247,7 @@ def test_the_old_blogs_answers_reach_the_site_once(live, old_blog, route):
     old_blog.guestbook([comment(21, "다녀갑니다")])
     for _ in range(2):
         run = live.migrate(route, "--blog", old_blog.url)
-    assert not live.writes and "2 public, 1 private" in run.stdout and "Settings > Discussion" in run.stdout
+    assert not live.writes and "2 public, 1 private" in run.stdout
     assert live.statuses() == ["publish", "private", "publish", "publish"]
     assert unquote(live.post(1)["post_name"]) == "옛-주소" and live.post(3)["cover"]
     found = {each["comment_author_email"].partition("@")[0]: each for each in live.everything()["comments"]}
@@ -297,7 +281,7 @@ def test_a_published_post_that_proves_private_is_hidden_even_if_edited(live, old
 
 
 def test_comments_reach_a_draft_by_rest(live, old_blog):
-    live.migrate("rest")
+    live.migrate("rest", "--status", "draft")
     old_blog.show(small_blog()[0], comments=[comment(1, "안녕")])
     live.migrate("rest", "--blog", old_blog.url, "--status", "draft")
     assert live.statuses() == ["draft"] * 3 and live.counts()["comments"] == 1

@@ -23,13 +23,13 @@ def refused_requests(live):
 
 
 @both_routes
-def test_a_refused_title_gives_a_draft_until_the_firewall_is_off(live, firewall, route):
+def test_a_refused_title_keeps_the_post_pending_until_the_firewall_is_off(live, firewall, route):
     write_backup(Entry(1, title="EVIL 제목"))
     for outcome in ("created", "unchanged"):
         live.migrate(route, *PUBLISHED)
         assert outcomes() == {1: outcome} and "Tistory post 1" in notes(1)["TitleRefused"]
     draft = live.posts()["Tistory post 1"]
-    assert draft["post_status"] == "draft" and "본문" in draft["post_content"]
+    assert draft["post_status"] == "pending" and "본문" in draft["post_content"]
     live.proxy.rule = None
     live.migrate(route, *PUBLISHED)
     assert {title: post["post_status"] for title, post in live.posts().items()} == {"EVIL 제목": "publish"}
@@ -74,7 +74,7 @@ def test_a_site_whose_comments_are_switched_off_takes_the_posts(live, old_blog, 
     """)
     write_backup(entry := Entry(1))
     old_blog.show(entry, comments=[comment(1, "안녕")])
-    for outcome in ("created", "updated"):
+    for outcome in ("created", "unchanged"):
         live.migrate(route, "--blog", old_blog.url)
         assert outcomes() == {1: outcome} and "CommentRefused" in notes(1)
     assert live.statuses() == ["publish"]
@@ -90,7 +90,7 @@ def test_refused_content_leaves_no_draft_and_takes_nothing_from_other_posts(live
     live.migrate(route, "--workers", 1, code=1)
     assert outcomes() == dict.fromkeys(range(1, 7), "failed") | {7: "created"}
     site = live.everything()
-    assert [item["post_parent"] for item in site["media"]] == [post["ID"] for post in site["posts"]]
+    assert [item["post_status"] for item in site["media"]] == ["private"]
     assert [term["name"] for term in site["terms"]] == ["같이"] and len(site["posts"]) == 1
 
 

@@ -59,6 +59,9 @@ def test_a_full_disk_is_one_sentence_and_the_earlier_files_stay_whole(monkeypatc
     assert snapshot("out/wxr") == before
 
 
+PUBLISHED = "--status", "publish", "--yes"
+
+
 def test_a_single_post_comes_out_as_in_a_full_run():
     migrate(backup := write_backup(*small_blog()))
     full = snapshot("out/wxr")
@@ -69,8 +72,10 @@ def test_a_single_post_comes_out_as_in_a_full_run():
 
 
 def test_a_single_post_links_by_the_slugs_of_the_last_full_run():
-    migrate(write_backup(Entry(1, title="old"), linking := Entry(2, '<p><a href="/1">앞</a></p>')))
-    migrate(write_backup(Entry(1, title="new"), linking), "--post", 2)
+    migrate(
+        write_backup(Entry(1, title="old"), linking := Entry(2, '<p><a href="/1">앞</a></p>')), *PUBLISHED
+    )
+    migrate(write_backup(Entry(1, title="new"), linking), "--post", 2, *PUBLISHED)
     assert "?name=old" in content(items("out/selected")[2])
 
 
@@ -79,7 +84,7 @@ def test_a_dry_run_delivers_and_deletes_nothing():
     before, previews = (snapshot("out/wxr"), uploads()), set(snapshot("out/preview"))
     run = migrate(write_backup(Entry(7)), "--dry-run")
     assert (snapshot("out/wxr"), uploads()) == before and previews < set(snapshot("out/preview"))
-    assert outcomes() == {7: "planned"} and "7\tdraft\t\t7번째 글" in run.stdout
+    assert outcomes() == {7: "planned"} and "7\tpending\t\t7번째 글" in run.stdout
 
 
 @pytest.mark.parametrize(("typed", "code"), [("", 2), ("n\n", 2), ("y\n", 0)])
