@@ -49,13 +49,6 @@ def _trusting_openssl_and_certifi() -> ssl.SSLContext:
     return context
 
 
-def is_certificate_error(error: BaseException | None) -> bool:
-    """Each system words the refusal in its own way, but all raise the same class."""
-    while error and not isinstance(error, ssl.SSLCertVerificationError):
-        error = error.__cause__ or error.__context__
-    return error is not None
-
-
 class VerifyingAdapter(HTTPAdapter):
     """Makes a session of requests check certificates by `tls_context`."""
 

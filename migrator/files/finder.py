@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from migrator.backup.layout import READ_ERRORS
 from migrator.backup.reading import Backup
@@ -50,12 +50,7 @@ class Loaded(NamedTuple):
 class FileFinder:
     """What all posts of a run share."""
 
-    def __init__(
-        self, backup: Backup, remote: RemoteFiles, settings: Any, strip_location: bool = True
-    ) -> None:
-        if not isinstance(settings, Settings):
-            given = {"out": remote.folder.parent, "max_picture_width": settings.width if settings else 1600}
-            settings = Settings(shrink_pictures=bool(settings), strip_location=strip_location, **given)  # type: ignore[arg-type]
+    def __init__(self, backup: Backup, remote: RemoteFiles, settings: Settings) -> None:
         self.backup = backup
         self.remote = remote
         self.loaded: dict[str, MediaFile] = {}
@@ -123,13 +118,6 @@ class FileFinder:
                 on_progress(done, len(sources))
         finally:
             pool.shutdown(cancel_futures=True)
-
-    def as_they_will_travel(self, numbers: Iterable[int]) -> list[SourceFile]:
-        """The files in these posts' folders, shrunk where `shrink_ahead` did that."""
-        return [
-            shrunk.source if isinstance(shrunk := self._shrunk.get(source), MediaFile) else source
-            for source in self._in_folders(numbers)
-        ]
 
     def hashes_before_shrinking(self) -> set[frozenset[str | None]]:
         """For each picture that was made smaller: its hash with its location, and without."""

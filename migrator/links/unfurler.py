@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Self
 from urllib.parse import urljoin
 
 from migrator import log
@@ -41,12 +40,6 @@ class Unfurler:
         self._started = datetime.now(UTC)
         self._fetched: dict[str, Link] = {}
         self._site_icons: dict[str, str] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        pass
 
     def fetch(self, url: str) -> PageMetadata:
         return self.link(url).page_metadata()

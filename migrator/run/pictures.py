@@ -56,10 +56,6 @@ def warn_if_shrinking_changed(inputs: Inputs, addresses: Iterable[str], front: F
             front.tell(message, is_warning=True)
 
 
-def total_bytes(sources: Iterable[SourceFile]) -> int:
-    return sum(source.size for source in _distinct(sources))
-
-
 def space_notes(inputs: Inputs, sources: Iterable[SourceFile]) -> list[Note]:
     files = list(_distinct(sources))
     notes = [SPACE_NEEDED(size=size(sum(file.size for file in files)))] if files else []
