@@ -32,6 +32,7 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.extract
 	$(BIN)/python -m benchmarks.delivery
 	$(BIN)/python -m benchmarks.shrinking
+	$(BIN)/python -m benchmarks.old_blog
 
 translations: $(READY)
 	$(BIN)/python -m tools.translations
