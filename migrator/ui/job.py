@@ -104,6 +104,8 @@ class Job:
         self.stage: Progress | None = None
         self.question: Question | None = None
         self.news: list[News] = []
+        self.latest = ""
+        """What was told since the work last moved on, such as what it is waiting for."""
         self.result: object = None
         self.problem = ""
         self.site_findings: set[str] = set()
@@ -135,19 +137,26 @@ class Job:
 
     @contextmanager
     def progress(self, label: str) -> Iterator[Advance]:
-        self.stage = Progress(label)
+        self.stage = stage = Progress(label)
+        self.latest = ""
+
+        def advance(done: int, total: int) -> None:
+            self.latest = ""
+            stage.advance(done, total)
+
         try:
-            yield self.stage.advance
+            yield advance
         finally:
             self.stage = None
 
     def tell(self, news: Note | str | Table, *, is_warning: bool = False) -> None:
-        self.news.append(News(news if isinstance(news, Table) else note_text(news), is_warning))
+        self.latest = "" if isinstance(news, Table) else note_text(news)
+        self.news.append(News(news if isinstance(news, Table) else self.latest, is_warning))
 
     def confirm(self, question: Note | str) -> bool:
         agrees = self._ask(Question(note_text(question))) is True
         if agrees:
-            self.news = []  # it has been read
+            self.news, self.latest = [], ""  # it has been read
             if self.task.on_consent:
                 self.task.on_consent(self.settings)
         return agrees

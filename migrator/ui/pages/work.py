@@ -72,10 +72,13 @@ def retry() -> Response:
 
 def _status(job: Job) -> dict[str, object]:
     stage = job.stage
-    warning = next((str(it.content) for it in job.news[-1:] if it.is_warning), "")  # such as a long wait
     if job.is_stopped_by_user or not (stage and stage.total):
         label = _("Stopping, once the requests under way have ended") if job.is_stopped_by_user else None
-        return {"label": label or (stage.label if stage else _("One moment")), "total": 0, "warning": warning}
+        return {
+            "label": label or (stage.label if stage else _("One moment")),
+            "total": 0,
+            "latest": job.latest,
+        }
     count = _("{done} of {total}").format(done=stage.done, total=stage.total)
     details = " · ".join(filter(None, (count, stage.time_left)))
     return {
@@ -83,7 +86,7 @@ def _status(job: Job) -> dict[str, object]:
         "done": stage.done,
         "total": stage.total,
         "details": details,
-        "warning": warning,
+        "latest": job.latest,
     }
 
 

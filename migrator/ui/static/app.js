@@ -21,8 +21,8 @@ async function followJob(job) {
     const percent = status.total ? Math.floor((100 * status.done) / status.total) : null;
     $("stage").textContent = status.label;
     $("details").textContent = status.details ?? "";
-    if ($("warning").textContent !== status.warning) $("warning").textContent = status.warning;
-    $("warning").hidden = !status.warning;
+    if ($("latest").textContent !== status.latest) $("latest").textContent = status.latest;
+    $("latest").hidden = !status.latest;
     if (percent === null) $("bar").removeAttribute("value");
     else Object.assign($("bar"), { max: status.total, value: status.done });
     document.title = percent === null ? title : `${percent}% · ${title}`;

@@ -109,5 +109,5 @@ def test_a_port_in_use(cli, web):
     run = cli("serve", "--port", web.server_port)
     assert (run.code, run.stderr) == (
         2,
-        f"Port {web.server_port} is in use or not allowed; choose another with --port.\n",
+        f"Port {web.server_port} is in use or not allowed. Choose another with --port.\n",
     )

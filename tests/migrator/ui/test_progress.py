@@ -1,6 +1,8 @@
 import pytest
 
-from migrator.ui.job import Progress
+from migrator.config.settings import Settings
+from migrator.i18n import Message
+from migrator.ui.job import Job, Progress
 
 
 @pytest.mark.parametrize(
@@ -19,3 +21,12 @@ def test_the_time_left_follows_the_recent_pace(done_by_second, time_left):
     for done in done_by_second.values():
         progress.advance(done, 1000)
     assert progress.time_left == time_left
+
+
+def test_what_is_waited_for_shows_until_the_work_moves_on():
+    job = Job(None, Settings(), None)
+    with job.progress("Sending posts") as advance:
+        job.tell(Message("Waiting for {url}", url="the site"))
+        assert job.latest == "Waiting for the site"
+        advance(1, 2)
+        assert job.latest == ""
