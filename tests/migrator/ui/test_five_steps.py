@@ -30,7 +30,7 @@ def press(page, name, then):
 def choose_the_backup(page):
     expect(page.get_by_role("checkbox", name="sample-1-1-article1-18.zip")).to_be_checked()
     press(page, "Use this backup", then="This is in your backup")
-    expect(page.locator(".counts b").first).to_have_text("11")
+    expect(page.locator(".counts b").first).to_have_text("12")
     press(page, "Next: your new site", then="Where is your new site?")
 
 
@@ -62,7 +62,7 @@ def review(page):
     page.get_by_text("Leave out or rename categories").click()
     page.get_by_label("New name: 여행", exact=True).fill("Travel")
     press(page, "Save, and make the preview again", then="See how your blog will arrive")
-    expect(page.locator(".counts .pending b")).to_have_text("10")
+    expect(page.locator(".counts .pending b")).to_have_text("11")
     press(page, "Next: move", then="Ready to move")
 
 
@@ -110,12 +110,12 @@ def test_the_sample_blog_moves_through_all_five_steps_with_a_restart(page, live,
         page.get_by_label("Password").fill(live.wordpress.password)
         press(page, "Log in and go on", then="Go on?")
         press(page, "Yes, move them", then="Your blog has moved")
-        assert [post["post_status"] for post in live.everything()["posts"]] == ["pending"] * 10
+        assert [post["post_status"] for post in live.everything()["posts"]] == ["pending"] * 11
         assert "Travel" in [term["name"] for term in live.everything()["terms"]]
 
         press(page, "Next: finish", then="Finish the move")
         press(page, "Check the site", then="Finish the move")
-        expect(page.get_by_role("status")).to_contain_text(re.compile("All went well.*10 of 10 posts", re.S))
+        expect(page.get_by_role("status")).to_contain_text(re.compile("All went well.*11 of 11 posts", re.S))
 
         press(page, "Choose posts", then="Which posts may everyone read?")
         page.get_by_role("checkbox", name="#2 ").check()
