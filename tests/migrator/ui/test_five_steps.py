@@ -124,7 +124,9 @@ def test_the_sample_blog_moves_through_all_five_steps_with_a_restart(page, live,
         assert live.statuses().count("publish") == 1
 
         press(page, "Finish the site", then="Go on?")
-        press(page, "Yes, change it", then="Finish the move")
+        press(page, "Yes, change it", then="Would you like this too?")
+        expect(page.get_by_role("main")).to_contain_text("Your posts hold code")
+        press(page, "No", then="Finish the move")
         expect(page.locator(".checks li", has_text="Old addresses")).not_to_have_class("ok")
         expect(page.locator(".checks li", has_text="The sitemap")).to_have_class("ok")
         with page.expect_download():
