@@ -2,7 +2,7 @@
 
 import errno
 
-from migrator.i18n import Message, _, note_text
+from migrator.i18n import N_, Message, _, note_text
 from processors.notes import Note
 
 
@@ -33,10 +33,24 @@ class PostError(Exception):
         self.note = note
 
 
+_FULL = N_("The disk is full; free some space. {remedy.then_run_again} {remedy.other_out}")
+_LOCKED = N_(
+    "{path} cannot be used: it is open or protected. Close programs that hold it, or choose another place."
+)
+_GONE = N_("{path} is not there any more. If it was on a USB or network drive, connect that again.")
+_DISK_TROUBLES = {
+    errno.ENOSPC: _FULL,
+    errno.EDQUOT: _FULL,
+    errno.EACCES: _LOCKED,
+    errno.EPERM: _LOCKED,
+    errno.EROFS: _LOCKED,
+    errno.ENOENT: _GONE,
+    errno.ENAMETOOLONG: N_("{path} is too long a name for this disk; choose a folder with a shorter one."),
+}
+
+
 def disk_trouble(error: OSError) -> str:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return note_text(
-            Message("The disk is full; free some space. {remedy.then_run_again} {remedy.other_out}")
-        )
-    message = _("{path} cannot be used ({reason}); close programs that hold it, or choose another place.")
-    return message.format(path=error.filename or _("A file"), reason=error.strerror or error)
+    """The system's own words, which are often English, serve only for what is rare."""
+    rare = N_("{path} cannot be used ({reason}); close programs that hold it, or choose another place.")
+    text = _DISK_TROUBLES.get(error.errno or 0, rare)
+    return note_text(Message(text, path=error.filename or _("A file"), reason=error.strerror or error))

@@ -44,10 +44,11 @@ def verify_summary(verification: "Verification") -> Summary:
         missing.append(_("Old addresses that do not lead to their post: {count}.").format(count=count))
     if not (missing or verification.is_clean):
         missing.append(_("Not everything could be confirmed; the notes say what."))
+    done = [arrived.format(**totals)]
+    if count := sum(bool(verdict.news) for verdict in verification.verdicts):
+        done.append(_("Posts that you have changed on WordPress since: {count}.").format(count=count))
     has_differences = any(verdict.differences for verdict in verification.verdicts)
-    return Summary(
-        [arrived.format(**totals)], missing, remedy("migrate_again" if has_differences else "go_live")
-    )
+    return Summary(done, missing, remedy("migrate_again" if has_differences else "go_live"))
 
 
 def _refusals(count: int) -> str:

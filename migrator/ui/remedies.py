@@ -37,7 +37,7 @@ REMEDIES = {
     "drop_media_url": N_("Remove media_url from tistory2wp.toml."),
     "shrink_pictures": N_("You can choose lighter pictures in step 3."),
     "strip_location": N_("To have the coordinates removed, delete strip_location from tistory2wp.toml."),
-    "copy_remote_pictures": N_('remote_pictures = "all" in tistory2wp.toml copies them to your site.'),
+    "copy_remote_pictures": N_("You can have them copied in step 3."),
     "remove_line": N_("To leave one out, tick it in step 3."),
     "formula_blocks": N_("To have them drawn, choose math blocks in step 3."),
     "correct_setting": N_("Correct your choices in step 3."),

@@ -8,7 +8,7 @@ from werkzeug import Response
 from werkzeug.datastructures import MultiDict
 
 from migrator.config.selection import Selection
-from migrator.config.settings import CategoryPath, Formulas, Settings
+from migrator.config.settings import CategoryPath, Formulas, RemotePictures, Settings
 from migrator.config.values import read_value
 from migrator.errors import UserError
 from migrator.i18n import N_, _
@@ -56,7 +56,7 @@ def save_choices() -> Response:
     if request.form["settings_key"] != settings_key(settings):
         raise UserError(_("Your choices were changed elsewhere meanwhile. Check them here, then go on."))
     numbers = [post.number for post in contents_of(settings.backup).posts]
-    if changes := _changed_choices(request.form, settings, numbers):
+    if changes := changed_choices(request.form, settings, numbers):
         app_state().save(**changes)
     return go_to("move.show") if Steps.now().is_done("review") and "again" not in request.form else preview()
 
@@ -99,6 +99,7 @@ def _form_of(settings: Settings, numbers: Iterable[int]) -> MultiDict[str, str]:
             "new_name": list(names.values()),
             "remove_lines": list(settings.remove_lines),
             "formulas": ["on"] if settings.formulas is Formulas.BLOCKS else [],
+            "remote_pictures": ["on"] if settings.remote_pictures is RemotePictures.ALL else [],
             "shrink_pictures": ["on"] if settings.shrink_pictures else [],
         }
     )
@@ -109,18 +110,24 @@ def _typed_names(form: MultiDict[str, str]) -> dict[str, str]:
     return {old: new for old, new in pairs if new}
 
 
-def _changed_choices(
+def changed_choices(
     form: MultiDict[str, str], settings: Settings, numbers: Iterable[int]
 ) -> dict[str, object]:
     """`numbers` are the posts that the form lists."""
     left_out = set(form.getlist("exclude_posts", type=int))
-    unticked = Formulas.AUTO if settings.formulas is Formulas.BLOCKS else settings.formulas
+
+    def choice(key: str, ticked: object) -> object:
+        """A box stands for one of several values. Unticking it goes back to the default."""
+        saved = getattr(settings, key)
+        return ticked if key in form else getattr(Settings(), key) if saved is ticked else saved
+
     chosen: dict[str, object] = {
         "exclude_posts": excluded_posts(settings.exclude_posts, left_out, set(numbers) - left_out),
         "exclude_categories": form.getlist("exclude_categories"),
         "rename_categories": renamed_categories(_typed_names(form)),
         "remove_lines": form.getlist("remove_lines"),
-        "formulas": Formulas.BLOCKS if "formulas" in form else unticked,
+        "formulas": choice("formulas", Formulas.BLOCKS),
+        "remote_pictures": choice("remote_pictures", RemotePictures.ALL),
         "shrink_pictures": "shrink_pictures" in form,
     }
     return {

@@ -1,9 +1,10 @@
 import pytest
+from werkzeug.datastructures import MultiDict
 
 from migrator.config.selection import Selection
-from migrator.config.settings import Settings
+from migrator.config.settings import Formulas, Settings
 from migrator.config.values import read_value
-from migrator.ui.pages.review import excluded_posts, names_to_type, renamed_categories
+from migrator.ui.pages.review import changed_choices, excluded_posts, names_to_type, renamed_categories
 
 
 @pytest.mark.parametrize(
@@ -37,3 +38,13 @@ def test_a_new_name_is_saved_and_comes_back_as_typed(typed, renamed):
     assert renamed_categories(typed) == renamed
     settings = Settings(rename_categories=read_value("rename_categories", renamed, ""))
     assert names_to_type(settings) == {tuple(old.split("/")): new for old, new in typed.items()}
+
+
+@pytest.mark.parametrize(
+    ("saved", "is_ticked", "change"),
+    [("auto", True, "blocks"), ("blocks", False, "auto"), ("text", False, None), ("auto", False, None)],
+)
+def test_a_box_leaves_a_value_that_it_does_not_stand_for(saved, is_ticked, change):
+    form = MultiDict({"formulas": "on"} if is_ticked else {})
+    changes = changed_choices(form, Settings(formulas=Formulas(saved)), [])
+    assert changes == ({"formulas": change} if change else {})
