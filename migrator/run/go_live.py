@@ -96,7 +96,8 @@ def go_live(settings: Settings, front: FrontEnd) -> Readiness:
     site, out = require_site(settings), settings.out
     if not (book := AddressBook.load(out)):
         raise UserError(Message("{path} holds no move of the whole blog. {remedy.migrate_again}", path=out))
-    connection = Connection(site, Login("", ""), 1, Pacer(settings.rate_limit_per_worker), front.stopping)
+    pacer = Pacer(settings.rate_limit_per_worker)
+    connection = Connection(site, Login("", ""), 1, pacer, front.stopping, front.tell)
     sitemap = None
     with closing(connection), cancellable_progress(front, _("Looking at the site")) as advance:
         try:
