@@ -167,7 +167,7 @@ class Converter:
         )
 
     def _process(self, number: int, body: str, files: PostFiles, watch: Watch) -> Document:
-        drawn = self.answers.formula_delimiters() if self.follows_old_formulas else None
+        drawn = self.answers.formula_delimiters(number) if self.follows_old_formulas else None
         chain = build_chain(
             take_file=files.take,
             fetch_metadata=self.fetch_metadata,
