@@ -39,8 +39,9 @@ _SCROLLING_CODE = (
 )
 _WHOLE_WORDS = "word-break:keep-all;overflow-wrap:normal;"
 _CELL_STYLE = "border:1px solid #cccccc;padding:0.5em"
-# The default theme's widths, in ems of its text.
-_PHONE_WIDTH, _COLUMN_WIDTH, _WIDE_WIDTH = 20, 28, 48
+_CODE_LOOK = PADDING | {"font-size": "15px"}  # the default theme's leaves 27 letters of a line on a phone
+# In ems. The default theme's column holds the first, as does a phone if squeezed; a wide block the second.
+_COLUMN_WIDTH, _WIDE_WIDTH = 26, 48
 
 
 def write_blocks(
@@ -111,6 +112,8 @@ def _paragraph(node: Element, inline: InlineWriter) -> str:
 
 def _heading(node: Element, inline: InlineWriter) -> str:
     level, css, anchor = int(str(node.tag)[1]), _css(node, node.get(ALIGN)), node.get("id", "")
+    if level >= 4:  # the default theme sets these in the size and nearly the weight of its text
+        css["font-weight"] = "700"
     html = tag(f"h{level}", inline.content(node), {"id": anchor} | style_attributes(css, "wp-block-heading"))
     settings = {"level": None if level == 2 else level, "style": style_setting(css), "anchor": anchor}
     return block("heading", html, settings)
@@ -120,10 +123,11 @@ def _code(node: Element, inline: InlineWriter) -> str:
     language = node.get(DETAIL, "")
     class_name = language and f"language-{language}"
     css = "" if inline.is_filtered else _SCROLLING_CODE
-    names = class_names("wp-block-code", class_name, css and _HAS_CSS)
-    html = tag("pre", tag("code", escaping.code(node.text or "")), {"class": names})
+    look = style_attributes(_CODE_LOOK, "wp-block-code", class_name, css and _HAS_CSS)
+    style = style_setting(_CODE_LOOK) | ({"css": css} if css else {})
+    html = tag("pre", tag("code", escaping.code(node.text or "")), look)
     # Highlighters that run in the browser read the class, and the one that runs on the server the setting.
-    return block("code", html, {"language": language, "className": class_name, "style": css and {"css": css}})
+    return block("code", html, {"language": language, "className": class_name, "style": style})
 
 
 def _separator(_node: Element, _: InlineWriter) -> str:
@@ -177,9 +181,9 @@ def _coloured_table(figure: Element, inline: InlineWriter) -> str:
 
 def _room_for(figure: Element) -> tuple[str, str]:
     """The CSS that makes a table scroll on a phone rather than be squeezed, and its alignment."""
-    width = int(figure.get(DETAIL, 0))
-    is_wide = width > _COLUMN_WIDTH and bool(select(figure, "parent::body"))
-    return f"min-width:{min(width, _WIDE_WIDTH)}em" if width > _PHONE_WIDTH else "", "wide" if is_wide else ""
+    if (width := int(figure.get(DETAIL, 0))) <= _COLUMN_WIDTH:
+        return "", ""
+    return f"min-width:{min(width, _WIDE_WIDTH)}em", "wide" if select(figure, "parent::body") else ""
 
 
 def _sections(

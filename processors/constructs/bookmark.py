@@ -151,7 +151,8 @@ def _card(page: PageMetadata, link: Element, host: str) -> Element:
         xml_safe(each) if urls.is_web(each) else "" for each in (page.favicon_url, page.image_url)
     )
     card = make("div", make("p", link, role=Role.CARD_TITLE), role=Role.CARD)
-    if description := excerpt(one_line(page.description), _DESCRIPTION_LENGTH):
+    # Tistory cuts the description that it saves in the middle of a character.
+    if description := excerpt(one_line(page.description).rstrip("\ufffd"), _DESCRIPTION_LENGTH):
         card.append(make("p", description, role=Role.CARD_DESCRIPTION))
     small_icon = make("img", src=icon, role=Role.CARD_ICON) if icon else ""
     card.append(make("p", small_icon, host, role=Role.CARD_HOST))

@@ -171,3 +171,8 @@ def test_outside_links_are_what_a_migration_fetches():
 
 def test_a_post_that_is_too_deep_has_no_outside_links():
     assert outside_links("<div>" * 600 + bookmark(URL), (), ChainOptions(), all_links=True) == []
+
+
+def test_a_saved_description_loses_the_half_character_at_its_end():
+    body = '<figure data-ke-type="opengraph" data-og-description="복숭\ufffd\ufffd"><a href="https://a.example"></a>'
+    assert ">복숭</p>" in convert(body).markup
