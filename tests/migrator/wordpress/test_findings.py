@@ -2,9 +2,11 @@
 
 import json
 import re
+import threading
 
 import pytest
 
+from migrator.wordpress import connection
 from tests.support.live import both_routes, is_rehearsal
 from tests.support.proxy import Answer, StripHeader
 
@@ -147,3 +149,25 @@ def test_a_host_that_adds_a_slash_to_every_address(live, route):
     live.migrate(route)
     assert live.counts() == {"posts": 3, "media": 2, "terms": 6, "comments": 0}
     assert len(redirected) == len({path.endswith(".php") for path in redirected})  # it is learned once
+
+
+def test_a_site_that_falls_silent_during_a_run_is_named_and_the_run_can_go_on(live, monkeypatch):
+    def hang(request, forward):
+        is_back.wait()
+
+    def fall_silent(request):
+        if not live.writes or is_back.is_set():
+            return None
+        for name in ("REPLY_SECONDS", "RECHECK_SECONDS", "GIVE_UP_SECONDS", "NEWS_SECONDS"):
+            hurried.setattr(connection, name, seconds[name] / 100)
+        return hang if len(live.writes) > 1 else None
+
+    is_back, seconds, live.proxy.rule = threading.Event(), dict(vars(connection)), fall_silent
+    with monkeypatch.context() as hurried:
+        try:
+            stopped = live.migrate("rest", code=1).output
+        finally:
+            is_back.set()
+    assert f"Waiting for {live.url}" in stopped and "The site does not answer" in stopped
+    live.migrate("rest")
+    assert live.counts() == {"posts": 3, "media": 2, "terms": 6, "comments": 0}
