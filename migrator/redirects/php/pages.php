@@ -9,6 +9,7 @@ const DESCRIPTION_LENGTH = 200;
 const FEWEST_POSTS_OF_A_TAG = 2;
 const STYLES = '.wp-block-code code{white-space:pre!important;overflow-x:auto}'
     . '.wp-block-table td,.wp-block-table th{word-break:keep-all;overflow-wrap:normal}'
+    . '.wp-block-post-terms a{white-space:normal!important;overflow-wrap:anywhere}'
     . '.wp-block-post-content strong,.wp-block-post-content b{font-weight:700}';
 
 add_action('wp', __NAMESPACE__ . '\serve_ads_txt', PHP_INT_MIN);
