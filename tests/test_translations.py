@@ -198,7 +198,7 @@ def in_cp949(*arguments):
 
 def test_a_migration_on_a_cp949_console():
     output = in_cp949(*SAMPLE)
-    assert "위치 정보가 든 사진" in output and "?" not in re.sub(r"https?:\S+", "", output)
+    assert "카카오 지도" in output and "?" not in re.sub(r"https?:\S+", "", output)
 
 
 def test_an_emoji_on_a_cp949_console_costs_json_nothing(web):
