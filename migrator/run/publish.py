@@ -31,9 +31,6 @@ class Published:
     count: int
     refused: int
 
-    def __bool__(self) -> bool:
-        return not self.refused
-
 
 class Draft(NamedTuple):
     number: int

@@ -32,9 +32,6 @@ class Undone:
     linking: list[int]
     """They stay, and link to a post that has gone."""
 
-    def __bool__(self) -> bool:
-        return not self.refused
-
 
 def undo(settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST) -> Undone:
     with open_moved_blog(settings, front) as (site, workspace, state):

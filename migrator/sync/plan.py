@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 from migrator.config.settings import StatusChoice
 from migrator.convert import ConvertedPost
+from migrator.i18n import status_name
 from migrator.inputs import Inputs
 from migrator.model import (
     GUESTBOOK_NUMBER,
@@ -253,7 +254,9 @@ def _is_slug_settled(copy: Copy, options: Options) -> bool:
 def _exclusion(post: Post, inputs: Inputs, departed: Collection[int], state: State) -> Note:
     setting, number = inputs.choices.excluded[post.number], post.number
     if number in departed:
-        return EXCLUDED_BUT_ON_SITE(setting=setting, status=state.copies[number].post.status, number=number)
+        return EXCLUDED_BUT_ON_SITE(
+            setting=setting, status=status_name(state.copies[number].post.status), number=number
+        )
     return EXCLUDED(setting=setting)
 
 

@@ -54,10 +54,6 @@ class Account:
         return bool(self.time_zone_name) or self.utc_offset != 0
 
     @property
-    def has_rank_math(self) -> bool:
-        return "rankmath/v1" in self.namespaces
-
-    @property
     def time_zone(self) -> str | None:
         return None if self.utc_offset is None else f"UTC{self.utc_offset:+g}"
 
