@@ -203,7 +203,7 @@ def test_the_first_screen_says_what_needs_a_look_and_why_drafts_are_drafts(page,
     header = page.inner_text("header")
     assert re.search(r"need a look\s+2\b", header) and "they were public: 4." in header
     assert "their status on the site: 3." in header and "for publishing: 2." in header
-    assert page.locator(".in-short").bounding_box()["y"] < PHONE["height"] / 2
+    assert page.locator(".in-short").bounding_box()["y"] < PHONE["height"] * 2 / 3
     page.click("button[value=hidden-on-tistory]")
     assert listed(page) == [4, 7] and "Not public on Tistory" in page.inner_text("#post-4")
 

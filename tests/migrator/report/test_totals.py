@@ -16,7 +16,11 @@ from tests.support.runs import migrate, report
 
 
 def test_the_terminal_the_app_the_page_and_the_json_tell_the_same_after_a_failure(old_blog, page, cli, home):
-    public, lacks_a_file, too_deep = Entry(1), Entry(2, figure("./img/gone.png")), Entry(4, "<div>" * 600)
+    public, lacks_a_file, too_deep = (
+        Entry(1),
+        Entry(2, "<p>본문</p>" + figure("./img/gone.png")),
+        Entry(4, "<div>" * 600),
+    )
     old_blog.show(public)
     old_blog.show(lacks_a_file)
     old_blog.guestbook([comment(10, "다녀갑니다")])
@@ -34,7 +38,7 @@ def test_the_terminal_the_app_the_page_and_the_json_tell_the_same_after_a_failur
     ]
 
     terminal = cli("migrate")
-    assert terminal.code == 1 and all(line in terminal.stdout for line in done + missing)
+    assert terminal.code == 1 and all(line in terminal.stdout for line in done + missing), terminal.stdout
 
     totals, summary = report()["totals"], report()["summary"]
     assert (totals["posts"], totals["statuses"], totals["to_review"]) == (4, {"publish": 2}, 2)
