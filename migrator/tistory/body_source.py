@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     re.I | re.S,
 )
 _BODY_BOX = re.compile(r"""class\s*=\s*["'][^"']*\b(contents_style|tt_article_useless_p_margin)\b""")
+_ONLY_END_TAG = re.compile(r"</div\s*>\s*", re.I)
 _ADDED_BY_TISTORY = re.compile(
     r"""class\s*=\s*["'][^"']*\b(revenue_unit_wrap|another_category|tt_adsense_\w+|tt-plugin)\b"""
 )
@@ -42,8 +43,13 @@ def body_of(page: str) -> str | None:
         ends += [tag.start()] if tag["end"] else []
         unmatched += [tag.start()] if tag["end"] and not depth else []
         depth = max(0, depth + (-1 if tag["end"] else 1))
-    candidates = (unmatched or ends)[-1:] if bars else unmatched
-    return _without_additions(page[box.end() : candidates[0]]).strip() if candidates else None
+    if not bars:
+        end = unmatched[0] if unmatched else None
+    elif unmatched:
+        end = unmatched[-1]
+    else:  # the author left a `div` open, or the bar is inside the post's box
+        end = ends[-1] if ends and _ONLY_END_TAG.fullmatch(page, ends[-1], limit) else limit
+    return None if end is None else _without_additions(page[box.end() : end]).strip()
 
 
 def with_files(body: str, take: NewAddress) -> str:

@@ -13,7 +13,7 @@ _CODE = re.compile(
 _BLOCK_TAG = re.compile(r"</?(?:p|div|h\d|li|t[dh]|br|figcaption|blockquote)\b[^<>]*>", re.I)
 # A question mark follows its word. One that does not, and is no operator, was something else.
 _STRAY_MARK = re.compile(
-    rf"^\?+(?![?.:=])(?!$)|^\?{{2,}}$|[.!~] ?\?|\s\?+$|\?[{_JOINERS}]|[가-힣] \?+ [가-힣]"
+    rf"^\?+(?![?.:=])(?!$)|^\?{{2,}}$|[.!~] \?|[가-힣]\.\?|\s\?+$|\?[{_JOINERS}]|[가-힣] \?+ [가-힣]"
 )
 _AROUND = 12
 

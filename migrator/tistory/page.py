@@ -80,12 +80,14 @@ class PostPage(WebPage):
 
     @cached_property
     def live_post(self) -> "LivePost | None":
-        """None if the page lacks a body or a date. Only `finding` tells whether the post is public."""
+        """None if the page lacks a title, a body or a date. Only `finding` tells whether the post is public."""
         source, date = decoded_text(self.reply), self._time("article:published_time")
         if (body := body_of(source)) is None or date is None or self.number is None:
             return None
         entry = self._script_value("window.tiara").get("entry")
         entry = entry if isinstance(entry, dict) else {}
+        if not (entry or self._meta("og:title")):
+            return None
         label = entry.get("categoryName") or self._script_value("T.entryInfo").get("categoryLabel")
         if not isinstance(tags := entry.get("tags"), list):
             tags = ["".join(link.itertext()) for link in self.tree.xpath("//a[@rel='tag']")]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice
 from urllib.parse import quote
 
 from migrator import log
@@ -81,7 +81,7 @@ class PageChecker:
         self._failure_limit = FailureLimit()
         self._unconfirmed: dict[int, PageRecord] = {}
         self.listing = BlogListing()
-        self.is_up = False
+        self._is_up = False
         self.asked: set[int] = set()
         self.errors: list[FetchError] = []
 
@@ -163,9 +163,9 @@ class PageChecker:
         return replace(proof, replaces=version_of(original.post))
 
     def _save(self, number: int, record: PageRecord) -> None:
-        self.is_up = self.is_up or record.finding.is_open
-        self._records.save_page(number, replace(record, blog_was_up=self.is_up))
-        if self.is_up:
+        self._is_up = self._is_up or record.finding.is_open
+        self._records.save_page(number, replace(record, blog_was_up=self._is_up))
+        if self._is_up:
             while self._unconfirmed:
                 closed_number, closed = self._unconfirmed.popitem()
                 self._records.save_page(closed_number, replace(closed, blog_was_up=True))
@@ -207,19 +207,19 @@ class Survey:
 
     def _ask(self, on_progress: Callable[[int, int], None], listing: BlogListing | None) -> Iterator[Note]:
         checker, is_whole_blog = self._checker, self._versions.copies.keys() <= set(self._scope.selected)
-        pages = self._due_pages()
-        if listing or len({*pages, *self._due_threads(self._posts)}) > max(
-            1, len(self._versions.copies) / POSTS_A_PAGE
-        ):
+        pages_of_lists = max(1, len(self._versions.copies) / POSTS_A_PAGE)
+        if listing or len(self._due_posts()) > pages_of_lists:
             checker.listing = listing or read_listing(self._blog)
             self._confirm_unchanged()
-            pages = self._due_pages()
-        expected = len(pages) + sum(
-            checker.listing.comment_count(it) != 0 for it in {*pages, *self._due_threads(self._posts)}
-        )
-        for done, number in enumerate(pages, 1):
+        pages, steps = self._due_pages(), count(1)
+        total = len(pages) + 1 + sum(checker.listing.comment_count(it) != 0 for it in self._due_posts())
+
+        def step() -> None:
+            on_progress(min(next(steps), total), total)
+
+        for number in pages:
             checker.check(number)
-            on_progress(done, expected)
+            step()
         if not is_whole_blog:
             self._check_linked_posts()
         checker.confirm_closed_posts()
@@ -228,21 +228,18 @@ class Survey:
 
         threads = self._due_threads(self._wanted)
         if self._is_her_blog() or (threads and not checker.asked and checker.find_witness(among_new=True)):
-            yield from self._read_threads(
-                threads, lambda left: on_progress(expected - min(left, expected - len(pages)), expected)
-            )
+            yield from self._read_threads(threads, step)
             if is_whole_blog:
-                yield from update_profile(
-                    self._settings.out, self._blog, self._saver.remote, refresh=self._scope.refresh
-                )
+                out, remote = self._settings.out, self._saver.remote
+                yield from update_profile(out, self._blog, remote, refresh=self._scope.refresh)
         elif len(checker.errors) < len(checker.asked):
             yield NOTHING_READABLE(blog=self._blog.address)
+        on_progress(total, total)
 
     def _is_her_blog(self) -> bool:
         """Otherwise its guestbook and its accounts may be a stranger's."""
-        return self._records.blog.address == self._blog.address and any(
-            map(self._is_open, self._versions.copies)
-        )
+        has_open_post = any(map(self._is_open, self._versions.copies))
+        return has_open_post and self._records.blog.address == self._blog.address
 
     def _is_open(self, number: int) -> bool:
         return (record := self._records.page(number)) is not None and record.finding.is_open
@@ -251,12 +248,12 @@ class Survey:
         """The stored answer, unless asking again may tell more even of a blog that has not changed."""
         if (record := self._records.page(number)) is None or record.is_hidden:
             return record
-        is_final = record.finding is Finding.READABLE or (
-            record.finding is Finding.CUT_DOWN and number not in self._scope.forced
-        )
-        return (
-            record if is_final and record.version == version_of(self._versions.chosen(number).post) else None
-        )
+        stays_cut_down = record.finding is Finding.CUT_DOWN and number not in self._scope.forced
+        is_same_version = record.version == version_of(self._versions.chosen(number).post)
+        return record if is_same_version and (record.finding is Finding.READABLE or stays_cut_down) else None
+
+    def _is_due(self, number: int) -> bool:
+        return not (self._settled(number) and self._records.is_current("post", number))
 
     def _is_in_doubt(self, subject: Subject, number: int) -> bool:
         """The lists can vouch for what is public already, but not for what this run may publish."""
@@ -271,8 +268,10 @@ class Survey:
         def has_failed(number: int) -> bool:
             return (record := self._records.page(number)) is not None and record.finding is Finding.NO_ANSWER
 
-        due = (it for it in self._posts if not (self._settled(it) and self._records.is_current("post", it)))
-        return sorted(due, key=has_failed)
+        return sorted(filter(self._is_due, self._posts), key=has_failed)
+
+    def _due_posts(self) -> set[int]:
+        return {*self._due_pages(), *self._due_threads(self._posts)}
 
     def _due_threads(self, numbers: Sequence[int]) -> list[int]:
         readable = (number for number in numbers if number == GUESTBOOK_NUMBER or self._is_open(number))
@@ -284,28 +283,22 @@ class Survey:
         changes = {number: listing.shows_change(number, record) for number, record in settled.items()}
         records.expire("post", (number for number, change in changes.items() if change))
         records.confirm("post", (number for number, change in changes.items() if change is False))
-        counted = {number: thread.as_listed for number in self._posts if (thread := records.thread(number))}
-        same = (
-            it for it, count in counted.items() if count is not None and count == listing.comment_count(it)
-        )
-        records.confirm("comments", same)
+        threads = ((number, records.thread(number)) for number in self._posts)
+        counts = {number: it.as_listed for number, it in threads if it and it.as_listed is not None}
+        records.confirm("comments", (it for it in counts if counts[it] == listing.comment_count(it)))
 
     def _check_linked_posts(self) -> None:
         """A link needs its post's slug, and whether that may be told."""
-        versions, checker = self._versions, self._checker
+        versions, blogs = self._versions, self._settings.blog
         versions.reload()
         if not all(map(self._records.page, versions.copies)):
-            paths = {
-                found[1]
-                for found in map(post_path, versions.own_links(self._posts, self._settings.blog))
-                if found and not found[2]
-            }
-            for path in sorted(paths):
+            paths = filter(None, map(post_path, versions.own_links(self._posts, blogs)))
+            for path in sorted({found[1] for found in paths if not found[2]}):
                 if path.rpartition("/")[2] not in versions.slugs():
                     self._check_text_address(path)
-        for number in sorted(versions.linked_posts(self._posts, self._settings.blog) - checker.asked):
-            if number not in self._scope.excluded and not self._settled(number):
-                checker.check(number)
+        for number in sorted(versions.linked_posts(self._posts, blogs) - self._checker.asked):
+            if number not in self._scope.excluded and self._is_due(number):
+                self._checker.check(number)
 
     def _check_text_address(self, path: str) -> None:
         """Only its page tells which post it is: a title may have changed since."""
@@ -314,41 +307,36 @@ class Survey:
             if page.number is not None and page.number in self._versions.copies:
                 self._checker.check(page.number, page)
 
-    def _read_threads(self, numbers: list[int], on_progress: Callable[[int], None]) -> Iterator[Note]:
-        listing, failure_limit = self._checker.listing, FailureLimit()
-        unread = set(numbers)
+    def _read_threads(self, numbers: list[int], step: Callable[[], None]) -> Iterator[Note]:
+        listing, failure_limit, unread = self._checker.listing, FailureLimit(), set(numbers)
 
-        def read(batch: list[int]) -> bool:
+        def read(number: int) -> bool:
             """Returns whether the blog is worth asking for more."""
-            for done, number in enumerate(batch, 1):
-                try:
-                    thread = read_thread(number, self._blog.get)
-                    self._records.save_threads(
-                        {number: replace(thread, as_listed=listing.comment_count(number))}
-                    )
-                    unread.remove(number)
-                    failure_limit.reset()
-                except UnknownShapeError as error:
-                    log.warning("old_blog_comments_failed", error, post=number, message="unknown shape")
-                except FetchError as error:
-                    log.warning("old_blog_comments_failed", error, post=number, message=error.message)
-                    if not failure_limit.allows_more_after(error):
-                        return False
-                on_progress(len(batch) - done)
+            step()
+            try:
+                thread = replace(read_thread(number, self._blog.get), as_listed=listing.comment_count(number))
+            except UnknownShapeError as error:
+                log.warning("old_blog_comments_failed", error, post=number, message="unknown shape")
+                return True
+            except FetchError as error:
+                log.warning("old_blog_comments_failed", error, post=number, message=error.message)
+                return failure_limit.allows_more_after(error)
+            self._records.save_threads({number: thread})
+            unread.remove(number)
+            failure_limit.reset()
             return True
 
         quiet = [it for it in numbers if listing.comment_count(it) == 0 and self._has_no_comments(it)]
-        # A list that counts no comment on any post may simply not count them.
-        sample = (
-            []
-            if any(map(listing.comment_count, listing.items))
-            else quiet[:: len(quiet) // _COUNTS_SAMPLED + 1]
-        )
-        if read(sample):
+        # A list that counts no comment on any post may simply not count them, so a few posts are tried.
+        counts_some = any(map(listing.comment_count, listing.items))
+        sample = [] if counts_some else quiet[:: len(quiet) // _COUNTS_SAMPLED + 1]
+        if all(map(read, sample)):
             if all(map(self._has_no_comments, sample)):
                 self._records.save_threads(dict.fromkeys(quiet, Thread(as_listed=0)))
-                unread -= set(quiet)
-            read(sorted(unread))
+                unread.difference_update(quiet)
+            for number in sorted(unread):
+                if not read(number):
+                    break
         if GUESTBOOK_NUMBER in unread:
             yield GUESTBOOK_FAILED()
         if failed := unread - {GUESTBOOK_NUMBER}:

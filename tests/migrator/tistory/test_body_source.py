@@ -30,6 +30,11 @@ def test_tistorys_adverts_inside_the_body_are_cut_out_unless_they_are_left_open(
     assert "뒤" in body_of(f"{BOX}<p>앞</p>{advert.removesuffix('</div>')}<p>뒤</p></div>{BAR}")
 
 
+@pytest.mark.parametrize("body", ["<p>글</p>", "<div>앞</div><p>뒤</p>"])
+def test_a_button_bar_inside_the_box_costs_the_body_nothing(body):
+    assert body_of(f"<div>{BOX}{body}{ADS}{BAR}</div>{SKIN}") == body
+
+
 def test_without_a_button_bar_the_body_ends_with_its_box():
     assert body_of(f"<div>{BOX}<div>글</div></div>{SKIN}") == "<div>글</div>"
     assert body_of(f"{BOX}<p>잘린 글") is body_of("<div>글</div>") is None

@@ -191,7 +191,7 @@ def test_lost_emoji_are_named_in_a_private_post_alone(old_blog):
         ("<p>합격 ??</p>", True),
         ("<p>맛있었다!? 또 가야지.?</p>", True),
         ("<p>오늘도 ? 좋은 하루</p>", True),
-        ("<p>또 갈까요? 정말?? <b>왜</b>?</p>", False),
+        ("<p>또 갈까요? 정말?? 진짜!? 그래~? 음...? <b>왜</b>?</p>", False),
         ("<p>조건은 a ? b : c 이고 x ?? y 이다</p>", False),
         ("<pre>select *\n? 자리</pre><table><tr><td>?</td></tr></table>", False),
         ('<p><a href="/a ?">주소</a></p>', False),
