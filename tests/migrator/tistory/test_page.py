@@ -135,3 +135,12 @@ def test_formulas_are_drawn_in_every_post_of_a_skin_that_drew_them(old_blog):
         old_blog.show(public)
         moved = move(old_blog, entries, "--refresh")
         assert "<mfrac>" in moved.content(public.number) and "<mfrac>" in moved.content(private.number)
+
+
+def test_a_script_in_one_post_draws_the_formulas_of_that_post_alone(old_blog):
+    formula = r"<p>$$x = \frac{a}{b}$$</p>"
+    entries = [Entry(1, MATHJAX + formula), Entry(2, formula)]
+    for entry in entries:
+        old_blog.show(entry)
+    moved = move(old_blog, entries)
+    assert "<mfrac>" in moved.content(1) and "<mfrac>" not in moved.content(2)

@@ -219,3 +219,15 @@ def test_a_releases_answers_keep_all_but_their_proof(release):
     assert all(answer.slug == stored[f"post:{number}"]["slug"] for number, answer in seen.items())
     assert [seen[number].was_readable for number in (1, 2, 3)] == [True, False, False]
     assert (seen[1].visibility, seen[5].visibility) == ("unknown", "private")
+
+
+def test_a_public_post_on_the_site_follows_its_page_but_is_not_wiped(blog, site, asking):
+    blog.show(SAVED)
+    site.migrate(ENTRIES, *asking)
+    for shown in (EDITED, MOVED_AWAY):
+        blog.show(shown)
+        site.migrate(ENTRIES, *asking, "--refresh")
+        assert site.post(2).status == "publish" and "친구와" in site.post(2).content
+        site.verify(ENTRIES)
+    site.migrate(ENTRIES, *asking, "--post", "2", "--force")
+    assert site.post(2).status == "publish" and "이사했습니다" in site.post(2).content
