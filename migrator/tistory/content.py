@@ -18,7 +18,7 @@ _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 # Tistory draws these itself, and need not draw them in a backup as it does on a page.
 _DRAWN_BY_TISTORY = (
     ".btn-toggle-moreless, .txt_fold, .fileblock .size, .imageslideblock .btn, .imageslideblock .mark, "
-    ".imageslideblock button, .og-image, .revenue_unit_wrap, sup.footnote, a[href^='#footnote_link']"
+    ".imageslideblock button, .og-image, .revenue_unit_wrap, .ad-wp, sup.footnote, a[href^='#footnote_link']"
 )
 _OLD_CODES = re.compile(r"\[##_.{0,2000}?_##\]|\[#M_.{0,200}?\|.{0,200}?\||_M#\]", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[footnote\](.{0,5000}?)\[/footnote\]", re.DOTALL)

@@ -80,7 +80,7 @@ class PostPage(WebPage):
 
     @cached_property
     def live_post(self) -> "LivePost | None":
-        """None if the page lacks a title, a body or a date. Only `finding` tells whether the post is public."""
+        """None without a title, a body and a date. Only `finding` tells whether the post is public."""
         source, date = decoded_text(self.reply), self._time("article:published_time")
         if (body := body_of(source)) is None or date is None or self.number is None:
             return None
