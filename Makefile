@@ -42,7 +42,7 @@ screenshots: $(CATALOGUES)
 	$(BIN)/python -m tools.screenshots
 
 windows: $(READY)
-	$(BIN)/python -m tools.windows.build "$(or $(WINDOWS_PYTHON),$(error Set WINDOWS_PYTHON; see docs/windows.md))"
+	$(BIN)/python -m tools.windows.build "$(or $(WINDOWS_PYTHON),$(error Set WINDOWS_PYTHON; see docs/architecture.md))"
 
 lock: $(READY)
 	$(BIN)/uv pip compile --quiet --upgrade --python-platform windows --python-version 3.11 --generate-hashes \

@@ -45,7 +45,9 @@ def test_nothing_is_doubled_or_taken_for_edited(live, moved_by, route):
     result = json.loads(live.verify("--to", route, "--format", "json", code=1).stdout)
     assert {each["post"] for each in result["news"]} == {EDITED}
     found = {(each["kind"], each["post"]) for each in result["differences"]}
-    assert {it for it in found if it[0] not in ("FileNotServed", "OwnLinkBroken")} == {("Absent", TEMPLATE)}
+    assert {it for it in found if it[0] not in ("FileNotServed", "OwnLinkBroken", "PhotoLocation")} == {
+        ("Absent", TEMPLATE)
+    }
 
     live.migrate(route, "--status", "publish", "--post", "1-2,7,12,14")
     live.migrate(route)
@@ -91,6 +93,8 @@ def test_what_the_second_release_leaked_is_mended(live, moved_by, route):
     }
     live.migrate(route)
     assert not live.writes
+    differences = json.loads(live.verify("--format", "json", code=1).stdout)["differences"]
+    assert [each["post"] for each in differences if each["kind"] == "PhotoLocation"] == [EDITED]
 
 
 def test_a_draft_that_the_second_release_published_and_she_took_back_stays_a_draft(live):

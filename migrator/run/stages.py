@@ -21,7 +21,7 @@ from processors.notes import Note
 PLACEHOLDER_SITE = "https://example.com"
 
 _BURST_SECONDS = 0.15
-_KEPT_CHARACTERS = 10_000_000  # a converted post takes some twenty times its size in memory
+_KEPT_CHARACTERS = 5_000_000  # a converted post takes some twenty times its size in memory
 
 
 def select(backup: Backup, selection: Selection, *, force: bool = False) -> Options:

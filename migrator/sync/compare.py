@@ -12,7 +12,7 @@ from lxml import etree
 
 from migrator.convert import ConvertedPost
 from migrator.errors import PostError
-from migrator.files.naming import HASH_IN_NAME, original_hash_of
+from migrator.files.naming import HASH_IN_NAME, hash_of, original_hash_of
 from migrator.i18n import status_name
 from migrator.inputs import Inputs
 from migrator.model import KOREAN_TIME, PlannedPost, Status, TermKey, assigned_to
@@ -49,6 +49,7 @@ PICTURES_MISSING = NoteKind("PicturesMissing", "Pictures missing from the post: 
 LINKS_MISSING = NoteKind("LinksMissing", "Links, files or cards missing from the post: {count}.")
 FRAMES_MISSING = NoteKind("FramesMissing", "Frames, such as maps, missing from the post: {count}.")
 FILE_NOT_SERVED = NoteKind("FileNotServed", "The site does not serve {url}")
+HAS_LOCATION = NoteKind("PhotoLocation", "The photo {url} still tells where it was taken.")
 LINK_BROKEN = NoteKind("OwnLinkBroken", "The link {url} does not lead to its post on this site.")
 COMMENTS_MISSING = NoteKind("CommentsMissing", "Comments missing: {count}.")
 
@@ -169,11 +170,17 @@ class Verifier:
         is_her_edit = copy.is_edited and not has_lost_most
         details = list(self._differences_in_details(planned, copy))
         unserved = self._unserved([*found.pictures, *found.card_pictures, *found.links])
+        located = set(map(self._finder.located_hash, post.content_files)) - {None}
         differences = [
             *([DUPLICATED(count=self._counts[number])] if self._counts[number] > 1 else []),
             *([EXPOSED()] if action.was_exposed else []),
             *(note for note, is_hers in details if not is_hers),
             *([] if is_her_edit else changes),
+            *(
+                HAS_LOCATION(url=url)
+                for url in found.pictures
+                if (hash_of(url) or self._hashes.get(url)) in located
+            ),
             *(FILE_NOT_SERVED(url=url) for url in unserved),
             *(LINK_BROKEN(url=url) for url in found.links + found.card_links if self._is_broken(url)),
             *self._missing_comments(post, copy),
