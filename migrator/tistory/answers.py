@@ -1,7 +1,7 @@
 """What the stored answers mean today. Nothing here uses the network."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 
 from migrator.backup.post_file import have_same_text
@@ -114,17 +114,10 @@ class Answers:
             for post, record in seen
         )
 
-    def run_notes(self, selected: Collection[int]) -> list[Note]:
-        stale = [
-            it for it in self.once_readable() if it in selected and not self.records.is_current("post", it)
-        ]
-        return [MANY_OUT_OF_DATE(count=len(stale))] if stale else []
-
-    def once_readable(self) -> Iterator[int]:
-        """The posts that were readable when last seen, however long ago."""
-        for number in self.records.numbers():
-            if (record := self.records.page(number)) and record.finding is Finding.READABLE:
-                yield number
+    def run_notes(self, selected: Iterable[int]) -> list[Note]:
+        stale = (self.records.page(it) for it in selected if not self.records.is_current("post", it))
+        count = sum(record is not None and record.finding is Finding.READABLE for record in stale)
+        return [MANY_OUT_OF_DATE(count=count)] if count else []
 
     def _answer(self, number: int, digest: str, post: Post | None) -> Answer:
         if number == GUESTBOOK_NUMBER:

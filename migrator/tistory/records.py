@@ -121,10 +121,6 @@ class Records:
         self._pages: dict[int, PageRecord | None] = {}
         self.blog = self._read("blog", BlogRecord) or BlogRecord()
 
-    def numbers(self) -> list[int]:
-        """The posts that were asked about."""
-        return sorted(int(each.removeprefix("post:")) for each in self._times if each.startswith("post:"))
-
     def page(self, number: int) -> PageRecord | None:
         if number not in self._pages:
             self._pages[number] = self._read(f"post:{number}", PageRecord)

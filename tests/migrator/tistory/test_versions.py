@@ -214,7 +214,7 @@ def test_a_releases_answers_keep_all_but_their_proof(release):
         }
     with closing(open_store("state.sqlite")) as db:
         answers = Answers(db, "sample")
-        seen = {it: answers.answer(it, stored[f"post:{it}"]["digest"]) for it in answers.records.numbers()}
+        seen = {it: answers.answer(it, stored[f"post:{it}"]["digest"]) for it in (1, 2, 3, 5)}
         assert len(answers.comments(1)) == 2
     assert all(answer.slug == stored[f"post:{number}"]["slug"] for number, answer in seen.items())
     assert [seen[number].was_readable for number in (1, 2, 3)] == [True, False, False]
