@@ -92,11 +92,9 @@ class Executor:
     def wanted(self, post: ConvertedPost) -> Wanted:
         def address_of(name: str) -> FileAddress:
             item = self.library.find(name)
-            return (
-                FileAddress(item.url, item.id)
-                if item
-                else FileAddress(upload_address(self.site.wordpress_url, name))
-            )
+            if item is None:
+                return FileAddress(upload_address(self.site.wordpress_url, name))
+            return FileAddress(item.url, item.id)
 
         def id_of(link: re.Match[str]) -> str:
             copy = self.copies.get(int(link[1]))
@@ -133,21 +131,20 @@ class Executor:
             for each in (number, *self._linked_by_id(post)):
                 self._copies.get(each, partial(self._make_shell, each))
             self._send_files(post, action, result)
-            lacking = merge(
-                self.wanted(post), self.copies[number], self._held(number), force=self.options.force
-            )
-            for key in lacking.lacking_terms:
+            copy = self.copies[number]
+            merged = merge(self.wanted(post), copy, self._held(number), force=self.options.force)
+            for key in merged.lacking_terms:
                 if refusal := self.terms.make(key):
                     result.notes.append(TERM_REFUSED(name=key.name, reason=str(refusal)))
-            has_comments = lacking.marker.comments == self.copies[number].marker.comments
+            has_comments = merged.marker.comments == copy.marker.comments
             self._write(post, result, has_comments or self._send_comments(number, post.comments, result))
         return result
 
     def amend(self, number: int, amendment: Amendment) -> None:
-        copy, is_public = self.copies[number], amendment.status == Status.PUBLISH
+        copy = self.copies[number]
         found = self.site.post(copy.post.type, copy.post.id)
         copy, changes = self._as_now(copy, found), {**self.in_every_marker, **amendment.marker}
-        if is_public:
+        if (amendment.status or copy.post.status) == Status.PUBLISH:
             self._hide_files_of(copy, but=copy.files)
             tags = [key for key in map(tag_key, copy.tag_line) if not self.terms.make(key)]
             changes["terms"] = tuple(dict.fromkeys([*copy.marker.terms, *self.terms.claims_on(tags)]))
@@ -163,7 +160,7 @@ class Executor:
         if content == found.content and not (marker.reopened or marker.true_date):
             attempts.append(_without_excerpt(fields))  # a firewall may mind content that came by import
         stored = self._update(copy, attempts)
-        if stored.status != amendment.status:  # as a plugin for editorial review does
+        if stored.status != fields["status"]:  # as a plugin for editorial review does
             reason = _("it left the status at {status}").format(status=status_name(stored.status))
             raise RejectedError(reason, None, "status")
         self._keep(stored, marker, copy.receipt if copy.is_edited else Receipt.of(stored, marker))
@@ -198,21 +195,14 @@ class Executor:
 
     def removing(self, removal: Removal) -> list[list[Request]]:
         """In rounds: no post is shown without its pictures, and a shell outlasts its files and terms."""
-        site = self.site
+        site, shells = self.site, [copy for copy in removal.posts if copy.is_shell]
+        posts = [copy for copy in removal.posts if not copy.is_shell]
         return [
-            [
-                (it.title, partial(site.trash, it.post.type, it.post.id))
-                for it in removal.posts
-                if not it.is_shell
-            ],
+            [(copy.title, partial(site.trash, copy.post.type, copy.post.id)) for copy in posts],
             [(item.url, partial(self.library.delete, item)) for item in removal.files],
             [(item.url, partial(self.library.set_private, item, True)) for item in removal.files_to_hide],
             [(term.name, partial(site.delete_term, term.taxonomy, term.id)) for term in removal.terms],
-            [
-                (it.title, partial(site.delete, it.post.type, it.post.id))
-                for it in removal.posts
-                if it.is_shell
-            ],
+            [(copy.title, partial(site.delete, copy.post.type, copy.post.id)) for copy in shells],
         ]
 
     def setting_files_right(self) -> list[Request]:
@@ -251,15 +241,14 @@ class Executor:
     def _shell(self, number: int) -> tuple[Marker, NewPost]:
         """Under a title and date of its own it tells nothing, and no importer takes it for the post."""
         (planned, has_comments), title = self.coming[number], _("Tistory post {number}").format(number=number)
+        claims = self.terms.claims_on(needed_by(planned.post))  # before they exist, so that `undo` knows
         marker = Marker(
             self.state.blog,
             number,
             fingerprint(title, _EMPTY),
             migration=self.state.migration,
             written=planned.post.date.isoformat(),
-            terms=tuple(
-                self.terms.claims_on(needed_by(planned.post))
-            ),  # so that `undo` knows of them in time
+            terms=tuple(claims),
             **self.in_every_marker,
         )
         status = Status.PENDING if has_comments else Status.DRAFT  # REST takes no comment on a draft
@@ -323,7 +312,7 @@ class Executor:
         """Opens a post that no visitor sees for comments. The marker says how to close it again."""
         copy = self.copies[number]
         reopened = {"reopened": True} if copy.post.status == Status.DRAFT else {}
-        status = Status.PENDING if reopened else copy.post.status
+        status = Status.PENDING if reopened else None
         if reopened and not copy.marker.reopened:
             self.amend(number, Amendment(status, reopened))
         try:
@@ -344,10 +333,8 @@ class Executor:
             if wanted.title_html == copy.post.title_html:
                 raise
             # Under a title that is not the author's, a post is not published.
-            planned, status = (
-                wanted.planned,
-                Status.PENDING if wanted.status is Status.PUBLISH else wanted.status,
-            )
+            status = Status.PENDING if wanted.status is Status.PUBLISH else wanted.status
+            planned = wanted.planned
             slug = {"slug": digest(planned.slug)} if is_slug_of(planned.slug, planned.post) else {}
             untitled = replace(wanted, title_html=copy.post.title_html, status=status)
             self._write_merged(untitled, copy, result, has_comments, slug)

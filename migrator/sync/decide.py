@@ -59,7 +59,7 @@ def decide(planned: PlannedPost, wanted: Wanted | None, held: Held, options: Opt
     was_exposed = bool(hiding and copy.is_public)
     if hiding:
         marker = replace(copy.marker, **hiding.marker)
-        copy = replace(copy, post=replace(copy.post, status=hiding.status), marker=marker)
+        copy = replace(copy, post=replace(copy.post, status=Status.PRIVATE), marker=marker)
 
     def skip(reason: Reason) -> Action:
         return Action(Verb.SKIP, reason, copy.post.status, _mending(planned, copy, held, hiding), was_exposed)
@@ -123,16 +123,15 @@ def _hiding(planned: PlannedPost, copy: Copy) -> Amendment | None:
 
 def _mending(planned: PlannedPost, copy: Copy, held: Held, hiding: Amendment | None) -> Amendment | None:
     """A post that is left alone still gives away no tag and no slug, and gets its tags once it is public."""
-    unchanged = Amendment(copy.post.status)
     if copy.is_public:
         tells_a_slug = any(
             it.place in (Place.POST, Place.PAGE) and it.name in held.waiting for it in copy.links
         )
-        return unchanged if copy.tag_line or tells_a_slug else None
+        return Amendment() if copy.tag_line or tells_a_slug else None
     labels = {name: tag_key(name).label for name in planned.tag_line}
     given = [name for name, label in labels.items() if label in copy.marker.assigned]
     leaked = [name for name in given if held.term_ids.get(labels[name]) in copy.post.all_term_ids]
-    return replace(hiding or unchanged, tags_to_hide=leaked) if leaked else hiding
+    return replace(hiding or Amendment(), tags_to_hide=leaked) if leaked else hiding
 
 
 def decide_publication(copy: Copy, visibility: Visibility, *, is_named: bool, is_excluded: bool) -> Action:

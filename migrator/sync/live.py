@@ -354,7 +354,7 @@ class LiveTarget:
         for number, copy in list(self.executor.copies.items()):
             if copy.post.is_dated_in_utc and not copy.is_shell:
                 with suppress(*REFUSALS):
-                    self.executor.amend(number, Amendment(copy.post.status))
+                    self.executor.amend(number, Amendment())
                 self._keep_receipt(number)
 
     def _tidy(self) -> None:
@@ -373,6 +373,7 @@ class LiveTarget:
             executor.library.ids_by_hash,
             self._with_location,
             executor.terms.on_site.values(),
+            {executor.terms.ids.get(key.label) for key in self.plan.term_slugs},
         )
         deleted = self._remove(may_go)
         located = (it for it in may_go.files if it.hash in self._with_location and it.id not in deleted)

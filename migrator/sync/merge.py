@@ -197,7 +197,8 @@ def excerpt_digest(text: str) -> str:
 class Amendment:
     """A change to a copy that leaves the user's text as it is, and so may be made to an edited one."""
 
-    status: str
+    status: str | None = None
+    """None keeps the one that the post has at that moment."""
     marker: Mapping[str, Any] = field(default_factory=dict)
     """The fields of the marker that change."""
     tags_to_hide: Sequence[str] = ()
@@ -206,7 +207,8 @@ class Amendment:
 
 def amend(amendment: Amendment, copy: Copy, content: str, held: Held) -> tuple[PostFields, Marker, str]:
     """The fields, marker and content. A public post gets its line of tags as terms, and tells no slug."""
-    found, is_public = copy.post, amendment.status == Status.PUBLISH
+    found, status = copy.post, amendment.status or copy.post.status
+    is_public = status == Status.PUBLISH
     ids = {name: held.term_ids.get(tag_key(name).label) for name in (*copy.tag_line, *amendment.tags_to_hide)}
     shown = {name: term_id for name, term_id in ids.items() if term_id and is_public}
     hidden = {name: ids[name] for name in amendment.tags_to_hide}
@@ -215,7 +217,7 @@ def amend(amendment: Amendment, copy: Copy, content: str, held: Held) -> tuple[P
         new_content = with_tag_line(content, [name for name in ids if name not in shown])
     if is_public:
         new_content = _with_links_by_id(new_content, held.waiting)
-    excerpt, digest_of_excerpt = _merge_excerpt(new_content, amendment.status, copy)
+    excerpt, digest_of_excerpt = _merge_excerpt(new_content, status, copy)
 
     labels = {tag_key(name).label for name in hidden}
     assigned = {label: term_id for label, term_id in copy.marker.assigned.items() if label not in labels}
@@ -233,7 +235,7 @@ def amend(amendment: Amendment, copy: Copy, content: str, held: Held) -> tuple[P
         tags = {*term_ids.get(Taxonomy.TAG, ()), *shown.values()}
         term_ids[Taxonomy.TAG] = sorted(term_id for term_id in tags if term_id not in hidden.values())
     fields: PostFields = {
-        "status": amendment.status,
+        "status": status,
         "date": amendment.date or found.date,
         "term_ids": term_ids,
     }

@@ -146,20 +146,23 @@ def leftovers(
     chosen: Mapping[str | None, int],
     with_location: Container[str | None],
     terms: Collection[SiteTerm],
+    wanted_terms: Container[int | None] = (),
 ) -> Candidates:
     """What a run may remove when it is done. `chosen` has the upload that it uses for each hash."""
+    unwanted = [term for term in terms if term.id not in wanted_terms]
     parents, shown = {copy.post.id for copy in copies}, Mentions.together([copy.files for copy in copies])
     of_shells = Candidates.of_shells(shells, media)
     replaced = [it for it in media if it.hash in with_location and not shown.name_file_of(it)]
     seconds = (it for it in media if chosen.get(it.hash, it.id) != it.id and it.parent_id in parents)
     in_lines = {name for copy in copies for name in copy.tag_line}
     in_use = {term_id for copy in copies for term_id in copy.post.all_term_ids}
-    # An earlier run, or an import, made terms of tags that their posts now have only as text.
-    leaked = [it for it in terms if it.taxonomy is Taxonomy.TAG and it.name in in_lines and not it.count]
+    # An import claims no term, so its tags are known by standing as text in their posts now.
+    leaked = [term for term in unwanted if term.taxonomy is Taxonomy.TAG and term.name in in_lines]
+    emptied = [*claimed_by(shells, terms), *claimed_by(copies, unwanted), *leaked]
     return Candidates(
         shells,
         [*of_shells.files, *replaced],
-        [it for it in (*claimed_by(shells, terms), *leaked) if it.id not in in_use and not it.description],
+        [term for term in emptied if not (term.id in in_use or term.count or term.description)],
         second_uploads=[item for item in seconds if not shown.name_item(item)],
         orphans=listed_orphans(media, copies),
     )

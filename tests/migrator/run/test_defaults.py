@@ -133,6 +133,20 @@ def test_a_newer_backups_tag_needs_proof(site):
     assert site.tags == ["산책"] and "ChangeNotProven" in notes(1)
 
 
+def test_a_tag_or_category_that_has_left_every_post_leaves_the_site(site):
+    site.migrate([replace(PUBLIC, category="옛것/밑", tags="#산책 #홍길동")], *VOUCHED)
+    site.migrate([replace(PUBLIC, category="여행")], *VOUCHED)
+    assert {term.name for term in site.db.terms.values()} == {"Uncategorized", "여행", "산책"}
+
+
+def test_a_post_withdrawn_during_a_run_is_not_published_again_with_its_date(site):
+    site.migrate([PUBLIC], *VOUCHED)
+    site.db.posts = {it.id: replace(it, is_dated_in_utc=True) for it in site.db.posts.values()}
+    site.line.after_a_write = lambda: site.first.status == "publish" and site.change(1, status="draft")
+    site.migrate([PUBLIC, Entry(3)], *VOUCHED)
+    assert (site.first.status, site.first.is_dated_in_utc) == ("draft", False)
+
+
 def test_an_excerpt_is_made_of_what_the_post_holds_when_it_is_published(site):
     site.migrate([replace(PUBLIC, body=f"<p>비밀로 할 이야기로 시작하는 글입니다.</p>{WALK}")], *OFFLINE)
     assert site.first.excerpt == ""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from migrator.copies.visible import Visible
+from migrator.sync.compare import Visible
 from processors.ports import Gist, GistFile
 from tests.support.backups import Entry, write_backup
 from tests.support.conversion import convert
