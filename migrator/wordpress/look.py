@@ -61,7 +61,8 @@ def read_look(site: Site, profile: BlogProfile) -> tuple[list[Part], set[Subject
         look.author: {Subject.AUTHOR},
         look.icon: {Subject.ICON},
         look.menu: {Subject.MENU},
-        look.templates: {Subject.LISTS, Subject.FOOTER},
+        look.lists: {Subject.LISTS},
+        look.footer: {Subject.FOOTER},
         look.highlighter: {Subject.HIGHLIGHTER},
     }
     parts: list[Part] = []
@@ -331,32 +332,34 @@ class _Look:
             item = self._post("menu-items", _Item, menus=menu, parent=parent, **target, **fields)
             self._add_items(link.children, menu, item.id, order)
 
-    def templates(self) -> list[Part]:
-        """A template's value is empty for as long as it is the theme's own file."""
+    def lists(self) -> list[Part]:
         self._require("edit_theme_options")
         if not self._is_block_theme:
             raise _OutOfReachError
         templates = self._rest.read_whole("/wp/v2/templates", list[_Document])
+        usual = {"home", "archive", "search"}
+        stand_in = [] if usual <= {it.slug for it in templates} else ["index"]
+        lists = [it for it in templates if it.slug in (*usual, "category", "tag", *stand_in)]
+        return [self._template(Subject.LISTS, "templates", it, _as_list(it), it.slug) for it in lists]
+
+    def footer(self) -> list[Part]:
+        self._require("edit_theme_options")
         parts = self._rest.read_whole("/wp/v2/template-parts", list[_Document])
-        lists = {"home", "archive", "search"}
-        stand_in = set() if lists <= {it.slug for it in templates} else {"index"}
-        lists |= {"category", "tag", *stand_in}
+        footers = [(it, _DEAD_LINK.search(it.content.raw)) for it in parts if it.slug == "footer"]
         return [
-            self._template(Subject.LISTS, "templates", it, _as_list) for it in templates if it.slug in lists
-        ] + [
-            self._template(Subject.FOOTER, "template-parts", it, _without_dead_links)
-            for it in parts
-            if it.slug == "footer"
+            self._template(Subject.FOOTER, "template-parts", it, _FOOTER if dead else "")
+            for it, dead in footers
         ]
 
-    def _template(self, subject: Subject, kind: str, it: _Document, mend: Callable[[_Document], str]) -> Part:
+    def _template(self, subject: Subject, kind: str, it: _Document, wanted: str, summary: str = "") -> Part:
+        """Its value is empty for as long as it is the theme's own file."""
         route = f"{kind}/{it.id}"
 
         def write(markup: str) -> str:
             return self._post(route, _Document, content=markup).content.raw if markup else self._delete(route)
 
         value = it.content.raw if it.source == "custom" else ""
-        return Part(subject, route, value, mend(it), it.source != "custom", write, it.slug)
+        return Part(subject, route, value, wanted, it.source != "custom", write, summary)
 
     def highlighter(self) -> list[Part]:
         """Its value is the plugin's status, and empty while it is not installed."""
@@ -444,15 +447,12 @@ def _as_list(template: _Document) -> str:
         return ""
     parts = re.findall(r"<!-- wp:template-part \{[^>]*\} /-->", template.content.raw)
     header, footer = (next((it for it in parts if name in it), "") for name in ("header", "footer"))
-    heading = _TAGLINE if template.slug == "home" else _QUERY_TITLES
+    heading = {"home": _TAGLINE, "search": _QUERY_TITLES + _SEARCH_BOX}.get(template.slug, _QUERY_TITLES)
     return header + _LIST.replace("HEADING", heading) + footer
 
 
-def _without_dead_links(footer: _Document) -> str:
-    """Empty if it has none."""
-    return _FOOTER if re.search(r'"url":"#"|href="#"', footer.content.raw) else ""
-
-
+_DEAD_LINK = re.compile(r'"url":"#"|href="#"')
+_SEARCH_BOX = """<!-- wp:search {"label":"검색","showLabel":false,"buttonText":"검색"} /-->"""
 _TAGLINE = '<!-- wp:site-tagline {"level":1,"fontSize":"x-large"} /-->'
 # Each shows on its own kind of page only.
 _QUERY_TITLES = """\
@@ -480,9 +480,10 @@ _LIST = """\
 <!-- /wp:post-template -->
 <!-- wp:query-no-results --><!-- wp:paragraph --><p>글이 없습니다.</p><!-- /wp:paragraph -->
 <!-- /wp:query-no-results -->
-<!-- wp:query-pagination {"paginationArrow":"arrow","showLabel":false,\
-"layout":{"type":"flex","justifyContent":"center"}} -->
-<!-- wp:query-pagination-previous /--><!-- wp:query-pagination-numbers /--><!-- wp:query-pagination-next /-->
+<!-- wp:query-pagination {"layout":{"type":"flex","justifyContent":"center"}} -->
+<!-- wp:query-pagination-previous {"label":"이전"} /-->
+<!-- wp:query-pagination-numbers {"midSize":1,"style":{"css":"word-spacing:0.7em;"}} /-->
+<!-- wp:query-pagination-next {"label":"다음"} /-->
 <!-- /wp:query-pagination -->
 </div><!-- /wp:query -->
 </main><!-- /wp:group -->"""
@@ -491,6 +492,4 @@ _FOOTER = """\
 <!-- wp:group {"style":{"spacing":{"padding":{"top":"3rem","bottom":"3rem"},"blockGap":"0.5rem"}},\
 "layout":{"type":"constrained"}} --><div class="wp-block-group" style="padding-top:3rem;padding-bottom:3rem">
 <!-- wp:site-title {"level":0} /--><!-- wp:site-tagline {"fontSize":"small"} /-->
-<!-- wp:search {"label":"검색","showLabel":false,"buttonText":"검색","buttonPosition":"button-inside",\
-"buttonUseIcon":true} /-->
-</div><!-- /wp:group -->"""
+SEARCH_BOX</div><!-- /wp:group -->""".replace("SEARCH_BOX", _SEARCH_BOX)
