@@ -452,7 +452,8 @@ def _as_list(template: _Document) -> str:
 
 
 _DEAD_LINK = re.compile(r'"url":"#"|href="#"')
-_SEARCH_BOX = """<!-- wp:search {"label":"검색","showLabel":false,"buttonText":"검색"} /-->"""
+_SEARCH_BOX = """\
+<!-- wp:search {"label":"검색","showLabel":false,"buttonText":"검색","buttonUseIcon":true} /-->"""
 _TAGLINE = '<!-- wp:site-tagline {"level":1,"fontSize":"x-large"} /-->'
 # Each shows on its own kind of page only.
 _QUERY_TITLES = """\
@@ -471,7 +472,8 @@ _LIST = """\
 <div class="wp-block-group">
 <!-- wp:post-title {"isLink":true,"style":{"typography":{"fontSize":"1.4rem","fontWeight":"600",\
 "lineHeight":"1.35"}}} /-->
-<!-- wp:post-excerpt {"excerptLength":20,"style":{"typography":{"fontSize":"1rem","lineHeight":"1.6"}}} /-->
+<!-- wp:post-excerpt {"excerptLength":20,"style":{"typography":{"fontSize":"1rem","lineHeight":"1.6"},\
+"css":"overflow-wrap:anywhere;"}} /-->
 <!-- wp:post-date {"fontSize":"small"} /-->
 </div><!-- /wp:group -->
 <!-- wp:post-featured-image {"isLink":true,"aspectRatio":"1","sizeSlug":"medium",\

@@ -17,6 +17,7 @@ from migrator.run.finish import finish
 from migrator.tistory.profile import PROFILE_FILE
 from migrator.workspace import open_workspace
 from tests.support.backups import picture
+from tests.support.browser import PHONE
 from tests.support.cli import run_cli
 from tests.support.front_end import FakeFrontEnd
 
@@ -106,6 +107,14 @@ def test_it_makes_the_site_hers_once_and_undo_takes_that_back(site):
     assert "일기" in menu_of(visit(site))
     run("undo")
     assert left_behind(site) == UNTOUCHED
+
+
+def test_a_long_address_in_an_excerpt_does_not_widen_a_phones_page(site, page):
+    site.rest("POST", "posts", title="주소", excerpt="example.com/" + "a" * 90, status="publish")
+    run("finish")
+    page.set_viewport_size(PHONE)
+    page.goto(site.url)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
 def test_what_she_made_before_or_since_stays(site):
