@@ -1,4 +1,4 @@
-"""Photographs the app for README.ko.md: `make screenshots`. It needs what the tests need.
+"""Photographs the app, and the blog that it makes, for the READMEs: `make screenshots`. It needs what the tests need.
 
 The app moves the sample blog from an imitation of Tistory to a real WordPress. Only the addresses and paths
 in the pictures are replaced, by such as a reader would see on Windows.
@@ -19,13 +19,16 @@ from migrator.backup.reading import open_backup
 from tests.support.app import configure, running_app
 from tests.support.backups import Entry
 from tests.support.browser import offline_page
+from tests.support.cli import run_cli
 from tests.support.old_blog import OldBlog
 from tests.support.wordpress import WordPress, running_wordpress
 
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "fixtures/sample-blog/sample-1-1"
 PICTURES = ROOT / "docs/screenshots"
-PRIVATE_POST, UNANSWERED_POSTS = 3, (10, 12)
+PRIVATE_POST, UNANSWERED_POSTS = 3, (10, 8)
+HOME_PAGE = """<meta property="og:site_name" content="느린 기록"><meta name="by" content="달팽이">
+<meta name="description" content="걷고, 굽고, 가끔 코딩합니다">"""
 
 _REPLACE_TEXT = """pairs => {
     const replaced = (text) => pairs.reduce((text, [from, to]) => text.replaceAll(from, to), text);
@@ -35,9 +38,11 @@ _REPLACE_TEXT = """pairs => {
 
 
 def imitate(blog: OldBlog) -> None:
+    blog.serve("/", HOME_PAGE)
     with open_backup([SAMPLE]) as backup:
         for post in backup.posts:
             entry = Entry(post.number, backup.body(post.number), post.title, f"{post.date:%Y-%m-%d %H:%M:%S}")
+            entry.category, entry.tags = "/".join(post.category), " ".join(f"#{tag}" for tag in post.tags)
             if post.number in UNANSWERED_POSTS:
                 blog.serve(f"/{post.number}", "<p>?</p>")
             elif post.number != PRIVATE_POST:
@@ -48,7 +53,7 @@ def walk(page: Page, wordpress: WordPress, photograph: Callable[[str], None]) ->
     def go_on() -> None:
         with page.expect_navigation():
             page.locator(".primary").click()
-        page.locator(".primary").wait_for(timeout=300_000)
+        page.locator(".primary").wait_for(timeout=120_000)
 
     photograph("backup")
     for _page in ("the backup's contents", "the site's address"):
@@ -68,13 +73,30 @@ def walk(page: Page, wordpress: WordPress, photograph: Callable[[str], None]) ->
     photograph("finish")
 
 
-def save(page: Page, name: str, stand_ins: dict[str, str]) -> None:
+def app_picture(page: Page, stand_ins: dict[str, str]) -> Image.Image:
     page.evaluate(_REPLACE_TEXT, list(stand_ins.items()))
     page.mouse.move(0, 0)
-    picture = Image.open(io.BytesIO(page.screenshot(full_page=True))).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        PICTURES / f"{name}.png", optimize=True
-    )
+    return Image.open(io.BytesIO(page.screenshot(full_page=True)))
+
+
+def blog_picture(page: Page, wordpress: WordPress) -> Image.Image:
+    """The home page after `finish`, on a desktop and on a phone."""
+    wordpress.php("update_option('blogname', ''); update_option('date_format', 'Y. n. j.');")
+    os.environ.update(WP_URL=wordpress.url, WP_USER=wordpress.user, WP_PASSWORD=wordpress.password)
+    if (finished := run_cli("finish", "--yes")).code:
+        raise SystemExit(finished.output)
+    desktop, phone, height, margin = 860, 390, 760, 16
+    picture = Image.new("RGB", (desktop + phone + 3 * margin, height + 2 * margin), "#d8dee4")
+    for width, left in ((desktop, margin), (phone, desktop + 2 * margin)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto(wordpress.url, wait_until="networkidle")
+        picture.paste(Image.open(io.BytesIO(page.screenshot())), (left, margin))
+    return picture
+
+
+def save(name: str, picture: Image.Image) -> None:
+    small = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    small.save(PICTURES / f"{name}.png", optimize=True)
 
 
 def main() -> None:
@@ -98,7 +120,8 @@ def main() -> None:
         page.set_viewport_size({"width": 800, "height": 400})
         with running_app() as address:
             page.goto(address)
-            walk(page, wordpress, lambda name: save(page, name, stand_ins))
+            walk(page, wordpress, lambda name: save(name, app_picture(page, stand_ins)))
+        save("blog", blog_picture(page, wordpress))
 
 
 if __name__ == "__main__":
