@@ -1,4 +1,4 @@
-"""Photographs the app, and the blog that it makes, for the READMEs: `make screenshots`. It needs what the tests need.
+"""Photographs the app and its result for the READMEs: `make screenshots`. It needs what the tests need.
 
 The app moves the sample blog from an imitation of Tistory to a real WordPress. Only the addresses and paths
 in the pictures are replaced, by such as a reader would see on Windows.
