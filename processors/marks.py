@@ -7,47 +7,47 @@ from enum import Enum
 
 
 class Role(Enum):
-    """What plain HTML has no element for. docs/processors.md gives the shape of each."""
+    """What plain HTML has no element for, and the shape of each. `WRITERS` has those that are blocks."""
 
     # Blocks that a construct makes. `flatten` passes them on whole.
-    CARD = "card"
-    CODE = "code"
-    CONTENTS = "contents"
-    EMBED = "embed"
-    FILE = "file"
-    FRAME = "frame"
-    GALLERY = "gallery"
-    GIST = "gist"
-    IMAGE = "image"
-    ORIGINAL = "original"
-    PLAYER = "player"
+    CARD = "card"  # `div` of the parts below
+    CODE = "code"  # `pre` of text; the detail is its language
+    CONTENTS = "contents"  # empty `div` until `flatten` has run, then a `ul` of links
+    EMBED = "embed"  # `figure` of a link and perhaps a caption; the detail is the provider
+    FILE = "file"  # `figure` of a link
+    FRAME = "frame"  # `div` of `iframe`s
+    GALLERY = "gallery"  # `figure` of images and perhaps a caption; the detail is its columns
+    GIST = "gist"  # `div` of code and file names
+    IMAGE = "image"  # `figure` of an `img`, perhaps with a link and a caption
+    ORIGINAL = "original"  # `div` around a bookmark that is kept as it was
+    PLAYER = "player"  # `figure` of `audio` or `video` and perhaps a caption
     # Blocks whose content `flow/` shapes.
-    BOX = "box"
-    BUTTON = "button"
-    COLOURED_TABLE = "coloured-table"
-    COLUMN = "column"
-    COLUMNS = "columns"
-    FOOTNOTES = "footnotes"
-    GROUP = "group"
-    MATH = "math"
-    SPACER = "spacer"
-    TABLE = "table"
+    BOX = "box"  # `div` of blocks, with a border or background
+    BUTTON = "button"  # `div` of a link
+    COLOURED_TABLE = "coloured-table"  # as TABLE, with coloured cells
+    COLUMN = "column"  # `div` of blocks
+    COLUMNS = "columns"  # `div` of columns
+    FOOTNOTES = "footnotes"  # `ol` at the end of the post
+    GROUP = "group"  # `div` of a floated picture and the text beside it
+    MATH = "math"  # `div` of LaTeX source
+    SPACER = "spacer"  # empty `div`; the detail is its height
+    TABLE = "table"  # `figure` of a table; the detail is its least width in ems
     # Within a line of text.
-    FORMULA = "formula"
-    INLINE_MATH = "inline-math"
-    LONG_WORD = "long-word"
+    FORMULA = "formula"  # `span` of a formula as typed, delimiters included
+    INLINE_MATH = "inline-math"  # `span` of LaTeX source; the detail says whether it is displayed
+    LONG_WORD = "long-word"  # `span` of text with no place to wrap
     # Parts of a card, which the card's writer reads.
-    CARD_DESCRIPTION = "card-description"
-    CARD_HOST = "card-host"
-    CARD_ICON = "card-icon"
-    CARD_PICTURE = "card-picture"
-    CARD_THUMBNAIL = "card-thumbnail"
-    CARD_TITLE = "card-title"
+    CARD_DESCRIPTION = "card-description"  # `p`
+    CARD_HOST = "card-host"  # `p` of the host's name and perhaps its icon
+    CARD_ICON = "card-icon"  # `img`
+    CARD_PICTURE = "card-picture"  # `img`
+    CARD_THUMBNAIL = "card-thumbnail"  # `p` of the picture or icon
+    CARD_TITLE = "card-title"  # `p` of the link
     # Hints from one step to a later one. They are never written.
-    BLANK = "blank"
-    BUTTON_LINK = "button-link"
-    GAP = "gap"
-    OWN_LINK = "own-link"
+    BLANK = "blank"  # an empty line that was a paragraph
+    BUTTON_LINK = "button-link"  # a link with a background and padding
+    GAP = "gap"  # an empty line that was one more `br`
+    OWN_LINK = "own-link"  # a link that now leads to the new site
 
 
 ROLE = "data-t2w"

@@ -1,4 +1,4 @@
-"""Holds the code to docs/processors.md."""
+"""Holds the code to the processors' contract in docs/architecture.md."""
 
 import ast
 import re
@@ -83,12 +83,9 @@ def test_no_role_is_spelled_as_a_string():
     assert [(path, role) for path, tree in MODULES.items() for role in spelled_roles(tree)] == []
 
 
-def test_the_table_of_roles_is_whole_and_says_which_are_blocks():
-    manual = (PACKAGE.parent / "docs" / "processors.md").read_text(encoding="utf-8")
-    written_as = dict(re.findall(r"^\| `([A-Z_]+)` \|.*\| ([^|]+) \|$", manual, re.M))
-    assert written_as.keys() == {role.name for role in Role}
-    blocks = {Role[name] for name, block in written_as.items() if block.startswith("`core/")}
-    assert blocks == {kind for kind in WRITERS if isinstance(kind, Role)}
+def test_the_roles_listed_as_blocks_are_those_with_a_writer():
+    roles = list(Role)
+    assert set(roles[: roles.index(Role.FORMULA)]) == {kind for kind in WRITERS if isinstance(kind, Role)}
 
 
 @pytest.mark.parametrize(
