@@ -36,6 +36,7 @@ class SitePost:
     modified: datetime = _UNDATED
     excerpt: str = ""
     is_dated_in_utc: bool = False
+    has_password: bool = False
 
     @property
     def all_term_ids(self) -> set[int]:

@@ -95,6 +95,7 @@ class _PostRow(Struct):
     categories: list[int] = []
     tags: list[int] = []
     featured_media: int = 0
+    password: str = ""
 
     def as_post(self) -> SitePost:
         return SitePost(
@@ -111,6 +112,7 @@ class _PostRow(Struct):
             gmt_date(self.modified_gmt or ""),
             self.excerpt.raw,
             self.date == self.date_gmt,
+            bool(self.password),
         )
 
 

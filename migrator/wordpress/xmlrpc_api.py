@@ -176,6 +176,7 @@ class _PostStruct(_IndexStruct):
     terms: list[_TermStruct]
     post_thumbnail: _FeaturedMedia | tuple[()]
     post_content: str = ""
+    post_password: str = ""
 
     def as_post(self) -> SitePost:
         return SitePost(
@@ -192,6 +193,7 @@ class _PostStruct(_IndexStruct):
             gmt_date(self.post_modified_gmt.value),
             self.post_excerpt,
             self.post_date.value == self.post_date_gmt.value,
+            bool(self.post_password),
         )
 
 
