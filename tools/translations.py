@@ -1,6 +1,7 @@
 """Brings the catalogues in step with the source: `make translations`."""
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -47,9 +48,11 @@ def written_messages() -> Iterator[tuple[str, str | tuple[str, ...], str | None]
 
 
 def source_messages() -> Catalog:
+    """A message that only puts others together, such as "{cause} {remedy.run_later}", needs no entry."""
     messages = Catalog()
     for _place, text, context in written_messages():
-        messages.add(text, context=context)
+        if re.search(r"[A-Za-z]", re.sub(r"\{.*?\}", "", "".join(text))):
+            messages.add(text, context=context)
     return messages
 
 
