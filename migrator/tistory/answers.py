@@ -124,16 +124,17 @@ class Answers:
             return self._guestbook()
         if (record := self.records.page(number)) is None:
             return Answer()
-        was_readable = record.finding is Finding.READABLE and record.digest == digest != ""
+        has_its_text = record.finding is Finding.READABLE and record.digest == digest != ""
+        was_readable = has_its_text and (post is None or record.shows(post))
         visibility, notes = Visibility.UNKNOWN, []
         if record.is_hidden:
             is_protected = record.finding is Finding.PASSWORD_FORM
             visibility = Visibility.PROTECTED if is_protected else Visibility.PRIVATE
         elif record.finding is not Finding.READABLE:
             notes.append(_DOUBTS[record.finding](number=number, url=record.missing_file))
-        elif was_readable and not self.records.is_current("post", number):
+        elif has_its_text and not self.records.is_current("post", number):
             notes.append(OUT_OF_DATE())
-        elif not was_readable or (post and not record.shows(post)):
+        elif not was_readable:
             notes.append(OTHER_VERSION())
         else:
             visibility = Visibility.PUBLIC

@@ -60,6 +60,13 @@ def test_proof_for_one_backup_does_not_hold_for_another(change, blog):
     assert moved.statuses[2] == "publish" and "비밀" not in str([moved.content(2), moved.terms(2)])
 
 
+def test_a_newer_backups_tag_does_not_reach_a_public_post_on_an_old_answer(blog, site, asking):
+    site.migrate(ENTRIES, *asking)
+    before = site.post(2)
+    site.migrate([ENTRIES[0], replace(ENTRIES[1], tags="#비밀 ")], "--offline", "--blog", blog.url)
+    assert site.post(2) == before and not site.tags
+
+
 def test_offline_a_public_answer_holds_for_a_day(blog):
     move(blog, ENTRIES)
     blog.requests.clear()
