@@ -85,6 +85,9 @@ class TermKey(NamedTuple):
     def parent(self) -> "TermKey | None":
         return TermKey(self.taxonomy, self.path[:-1]) if len(self.path) > 1 else None
 
+    def with_parents(self) -> "list[TermKey]":
+        return [TermKey(self.taxonomy, self.path[: depth + 1]) for depth in range(len(self.path))]
+
 
 def assigned_to(post: Post) -> list[TermKey]:
     if post.type is PostType.PAGE:
@@ -95,8 +98,7 @@ def assigned_to(post: Post) -> list[TermKey]:
 
 def needed_by(post: Post) -> list[TermKey]:
     """With the categories above its own, which come first."""
-    keys = assigned_to(post)
-    return [TermKey(key.taxonomy, key.path[: depth + 1]) for key in keys for depth in range(len(key.path))]
+    return [each for key in assigned_to(post) for each in key.with_parents()]
 
 
 @dataclass(frozen=True, slots=True)

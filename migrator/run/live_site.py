@@ -18,13 +18,12 @@ from migrator.errors import UserError
 from migrator.files.naming import is_usually_accepted
 from migrator.i18n import Message, _
 from migrator.inputs import Inputs, open_inputs
-from migrator.model import GUESTBOOK_NUMBER, KOREAN_TIME, Post, PostType, Taxonomy
+from migrator.model import GUESTBOOK_NUMBER, KOREAN_TIME, Outcome, Post, PostType, Taxonomy
 from migrator.run import pictures
 from migrator.run.front_end import FrontEnd, Table, cancellable_progress
 from migrator.run.stages import Conversions, select
-from migrator.sync.apply import Request
+from migrator.sync.apply import Change
 from migrator.sync.copies import Copy, Receipts
-from migrator.sync.decide import Verb
 from migrator.sync.live import LiveTarget, Tally, needs_time_zone
 from migrator.sync.marker import Marker
 from migrator.sync.plan import Options, make_plan
@@ -34,7 +33,7 @@ from migrator.text import digest
 from migrator.wording import listed
 from migrator.wordpress import rehearsal
 from migrator.wordpress.connect import connect, require_safe_address
-from migrator.wordpress.errors import RejectedError
+from migrator.wordpress.errors import REFUSALS
 from migrator.wordpress.findings import TOO_FEW_RIGHTS, Finding, SiteNotReadyError
 from migrator.wordpress.site import Site
 from migrator.workspace import Workspace, exclusively, open_workspace
@@ -155,33 +154,33 @@ def tell_forecast(target: LiveTarget, inputs: Inputs, front: FrontEnd) -> Foreca
     """Refuses a run for which this user has too few rights."""
     site, tally = target.executor.site, target.tally
     _require_rights(site, target)
-    verbs = Counter(verb for number, verb in tally.verbs.items() if number != GUESTBOOK_NUMBER)
+    outcomes = Counter(it for number, it in tally.outcomes.items() if number != GUESTBOOK_NUMBER)
     categories = sum(key.taxonomy is Taxonomy.CATEGORY for key in tally.terms)
     sources = [file.source for file in tally.uploads.values()]
     forecast = Forecast(
-        new_posts=verbs[Verb.CREATE],
-        posts_on_site=sum(number in target.plan.existing.copies for number in tally.verbs if number),
+        new_posts=outcomes[Outcome.CREATED],
+        posts_on_site=sum(number in target.plan.existing.copies for number in tally.outcomes if number),
         categories=categories,
         tags=len(tally.terms) - categories,
-        comments=sum(count for number, count in tally.comments.items() if tally.verbs[number] is Verb.CREATE),
+        comments=tally.comments,
         files=len(sources),
         likely_refused=[it.source.name for it in tally.uploads.values() if not is_usually_accepted(it.name)],
         file_bytes=(total := sum(source.size for source in sources)),
         disk_bytes=total,
     )
-    if Verb.CREATE in tally.verbs.values() or tally.terms or sources:
+    if Outcome.CREATED in tally.outcomes.values() or tally.terms or tally.comments or sources:
         message = Message(
             "To create: posts {new_posts}, categories {categories}, tags {tags}, comments {comments}, files "
             "{files}.",
             **vars(forecast),
         )
         front.tell(message)
-    if verbs.total() > verbs[Verb.CREATE]:
+    if outcomes.total() > outcomes[Outcome.CREATED]:
         message = Message(
             "Of the other posts: to update {updated}, unchanged {unchanged}, to leave alone {skipped}.",
-            updated=verbs[Verb.UPDATE],
-            unchanged=verbs[Verb.KEEP],
-            skipped=verbs[Verb.SKIP],
+            updated=outcomes[Outcome.UPDATED],
+            unchanged=outcomes[Outcome.UNCHANGED],
+            skipped=outcomes[Outcome.SKIPPED],
         )
         front.tell(message)
     for note in pictures.space_notes(inputs, sources):
@@ -210,10 +209,10 @@ def _require_rights(site: Site, target: LiveTarget) -> None:
             _("create categories"),
         ),
         "publish_pages": (
-            any(it.post.type is PostType.PAGE for it in target.plan.only(tally.verbs)),
+            any(it.post.type is PostType.PAGE for it in target.plan.only(tally.outcomes)),
             _("create pages"),
         ),
-        "moderate_comments": (tally.comments.total(), _("copy other people's comments")),
+        "moderate_comments": (tally.comments, _("copy other people's comments")),
     }
     if lacking := [
         what for capability, (is_needed, what) in needs.items() if is_needed and not site.may(capability)
@@ -235,9 +234,7 @@ def table_of_posts(copies: Iterable[Copy]) -> Table:
     return Table((_("Post"), _("Date"), _("Title")), sorted(rows))
 
 
-def send_requests(
-    rounds: Sequence[Sequence[Request]], label: str, workers: int, front: FrontEnd
-) -> list[int]:
+def send_changes(rounds: Sequence[Sequence[Change]], label: str, workers: int, front: FrontEnd) -> list[int]:
     """How many of each round the site took. A round counts on those before, so none follows a refusal."""
     taken, done, total = [0] * len(rounds), 0, sum(map(len, rounds))
     with cancellable_progress(front, label) as advance, ThreadPoolExecutor(workers) as pool:
@@ -247,7 +244,7 @@ def send_requests(
                     try:
                         future.result()
                         taken[place] += 1
-                    except RejectedError as error:
+                    except REFUSALS as error:
                         message = Message(
                             "The site refused to change {name}: {reason}", name=name, reason=str(error)
                         )

@@ -15,7 +15,7 @@ from migrator.inputs import open_inputs, stored_answers
 from migrator.model import KOREAN_TIME, Taxonomy, Visibility
 from migrator.run.consent import require_consent, warn_of_pings
 from migrator.run.front_end import FrontEnd
-from migrator.run.live_site import open_moved_blog, require_on_site, send_requests, table_of_posts
+from migrator.run.live_site import open_moved_blog, require_on_site, send_changes, table_of_posts
 from migrator.sync.apply import Executor
 from migrator.sync.copies import Copy
 from migrator.sync.decide import Action, Reason, Verb, decide_publication
@@ -50,16 +50,16 @@ def publish(settings: Settings, wanted: Selection, excepted: Selection, front: F
     with open_moved_blog(settings, front) as (site, workspace, state):
         choices = _choose(state, workspace, settings, wanted, excepted, front)
         _tell_held_back(choices, front)
-        if not (chosen := [it for it in choices if it.action.verb is Verb.UPDATE]):
+        executor, label = Executor(site, state), _("Publishing")
+        if chosen := [it for it in choices if it.action.verb is Verb.UPDATE]:
+            _tell_chosen(chosen, front)
+            require_consent(front, Message("Publish these posts?"))
+        else:
             front.tell(Message("There is nothing to publish."))
-            return Published(0, 0)
-        _tell_chosen(chosen, front)
-        require_consent(front, Message("Publish these posts?"))
-
-        executor = Executor(site, state)
-        requests = [(it.copy.title, partial(executor.carry_out, it.copy.number, it.action)) for it in chosen]
-        (count,) = send_requests([requests], _("Publishing"), settings.workers, front)
-        send_requests([executor.setting_files_right()], _("Publishing"), settings.workers, front)
+        changes = [(it.copy.title, partial(executor.carry_out, it.copy.number, it.action)) for it in chosen]
+        (count,) = send_changes([changes], label, settings.workers, front)
+        send_changes([executor.mending()], label, settings.workers, front)
+        send_changes([executor.setting_files_right()], label, settings.workers, front)
     return Published(count, len(chosen) - count)
 
 
@@ -116,6 +116,13 @@ def _tell_held_back(choices: Collection[_Choice], front: FrontEnd) -> None:
     if private := numbers(Reason.PRIVATE):
         front.tell(
             Message("Private, so not published: {numbers}. {remedy.publish_by_number}", numbers=private)
+        )
+    if withdrawn := numbers(Reason.WITHDRAWN):
+        front.tell(
+            Message(
+                "You took these back, so they are not published: {numbers}. {remedy.publish_by_number}",
+                numbers=withdrawn,
+            )
         )
     if excluded := numbers(Reason.EXCLUDED):
         front.tell(Message("Left out by your settings: {numbers}", numbers=excluded))

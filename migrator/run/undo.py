@@ -10,8 +10,8 @@ from migrator.i18n import Message, _
 from migrator.run.consent import require_consent
 from migrator.run.finish import changes_to_undo
 from migrator.run.front_end import FrontEnd
-from migrator.run.live_site import open_moved_blog, require_on_site, send_requests, table_of_posts
-from migrator.sync.apply import Executor, Request
+from migrator.run.live_site import open_moved_blog, require_on_site, send_changes, table_of_posts
+from migrator.sync.apply import Change, Executor
 from migrator.sync.copies import Copy, Receipts
 from migrator.sync.removal import Removal, to_undo, with_new_comments
 from migrator.wording import listed
@@ -54,11 +54,13 @@ def undo(settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST)
         else:
             front.tell(Message("There is nothing to remove."))
         # First, or a migration after an interrupted undo would think that the user had trashed them.
-        Receipts(workspace.db, site.url).mark_undone(may_go.posts)
-        (restored,) = send_requests([restoring], label, 1, front) if restoring else (0,)
+        Receipts(workspace.db, site.url).mark_undone(
+            it for it in may_go.posts if not (it.is_trashed or it.is_shell)
+        )
+        (restored,) = send_changes([restoring], label, 1, front) if restoring else (0,)
         if finishing:
             rounds = executor.removing(executor.plan_removal(may_go))
-        taken = send_requests(rounds, label, settings.workers, front)
+        taken = send_changes(rounds, label, settings.workers, front)
     trashed, files, _hidden, terms, deleted = taken
     gone = {copy.post.id for copy in may_go.posts}
     staying = [copy for copy in state.copies.values() if copy.post.id not in gone]
@@ -77,6 +79,11 @@ def undo(settings: Settings, front: FrontEnd, selection: Selection = EVERY_POST)
 def _commented(site: Site, copies: Sequence[Copy], selection: Selection, front: FrontEnd) -> list[Copy]:
     """Those that stay for their comments. One that is named by its own number goes, with a word."""
     found: list[Copy] = []
+    if copies and not site.may("moderate_comments"):
+        message = Message(
+            "This user cannot read comments. Any that new readers wrote go to the trash with their posts."
+        )
+        front.tell(message, is_warning=True)
     with suppress(*REFUSALS):  # comments are switched off, or not this user's to read
         found = with_new_comments(copies, site.all_comments()) if copies else []
     if named := [copy.number for copy in found if selection.names_singly(copy.number)]:
@@ -91,7 +98,7 @@ def _tell_removal(
     removal: Removal,
     edited: Sequence[Copy],
     commented: Sequence[Copy],
-    restoring: Sequence[Request],
+    restoring: Sequence[Change],
     front: FrontEnd,
 ) -> None:
     if edited:

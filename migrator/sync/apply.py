@@ -17,12 +17,12 @@ from migrator.files.naming import hash_of, upload_address
 from migrator.i18n import _, status_name
 from migrator.model import Comment, MediaFile, PlannedPost, Status, TermKey, needed_by
 from migrator.sync.copies import Copy, Mentions, Receipt
-from migrator.sync.decide import Action, Verb, decide
+from migrator.sync.decide import Action, Verb, decide, mending
 from migrator.sync.library import Library, Once, Refusal, Terms
 from migrator.sync.marker import SHELL, Marker, fingerprint
 from migrator.sync.merge import Amendment, Held, Wanted, amend, merge
 from migrator.sync.plan import Options, status_for
-from migrator.sync.removal import Candidates, Removal, Use, misjudged_files, plan_removal
+from migrator.sync.removal import Candidates, Removal, Use, files_to_switch, plan_removal
 from migrator.sync.slugs import is_slug_of
 from migrator.sync.state import State
 from migrator.sync.terms import tag_key, with_tag_line
@@ -48,12 +48,13 @@ _NO_OPTIONS = Options(())
 _ID_TO_COME = re.compile(r"(?<=/\?p=)t(\d{1,9})\b")
 _EMPTY = block("paragraph", "<p></p>")
 
-Request = tuple[str, Callable[[], object]]
+Change = tuple[str, Callable[[], object]]
 """What to call it if the site refuses, and the request."""
 
 
 @dataclass
 class Result:
+    action: Action
     is_written: bool = False
     notes: list[Note] = field(default_factory=list)
     refused: dict[MediaFile, Refusal] = field(default_factory=dict)
@@ -74,10 +75,10 @@ class Executor:
         self.options = options
         self.library = Library(site, state)
         self.terms = Terms(site, state, term_slugs or {})
-        self.coming: dict[int, tuple[PlannedPost, bool]] = {}
+        self.to_create: dict[int, tuple[PlannedPost, bool]] = {}
         """The posts to create, and whether each has comments. A link may need one's id before its turn."""
-        self.in_every_marker: dict[str, Any] = {}
-        self.each: Callable[..., Iterable[Refusal | None]] = map
+        self.marker_overrides: dict[str, Any] = {}
+        self.map_uploads: Callable[..., Iterable[Refusal | None]] = map
         """How a post's files are sent. A pool's `map` sends several at once."""
         self._copies = Once(state.copies)
         self.copies = self._copies.known
@@ -97,9 +98,10 @@ class Executor:
             return FileAddress(item.url, item.id)
 
         def id_of(link: re.Match[str]) -> str:
-            copy = self.copies.get(int(link[1]))
-            return str(copy.post.id) if copy else link[0]
+            target = self.copies.get(int(link[1]))
+            return str(target.post.id) if target else link[0]
 
+        planned, copy = post.planned, self.copies.get(post.planned.post.number)
         self.library.look_up(post.files_and_cover)
         markup = post.markup(address_of, is_filtered=not self.site.may("unfiltered_html"))
         return Wanted(
@@ -110,7 +112,7 @@ class Executor:
             {name: address_of(name).media_id or 0 for name in post.files_and_cover},
             post.cover.name if post.cover else None,
             [comment.id for comment in post.comments],
-            self.terms.claims_on(needed_by(post.planned.post)),
+            self.terms.claims_on(needed_by(planned.post)) + self.terms.claims_on_tags(planned.tag_line, copy),
         )
 
     def read_again(self, number: int) -> bool:
@@ -124,46 +126,67 @@ class Executor:
         return self.copies.get(number) is not copy
 
     def carry_out(self, number: int, action: Action, post: ConvertedPost | None = None) -> Result:
-        result = Result()
         if action.amendment:
-            self.amend(number, action.amendment)
-        if post and action.verb in (Verb.CREATE, Verb.UPDATE):
-            for each in (number, *self._linked_by_id(post)):
-                self._copies.get(each, partial(self._make_shell, each))
-            self._send_files(post, action, result)
-            copy = self.copies[number]
-            merged = merge(self.wanted(post), copy, self._held(number), force=self.options.force)
-            for key in merged.lacking_terms:
-                if refusal := self.terms.make(key):
-                    result.notes.append(TERM_REFUSED(name=key.name, reason=str(refusal)))
-            has_comments = merged.marker.comments == copy.marker.comments
-            self._write(post, result, has_comments or self._send_comments(number, post.comments, result))
+            self.amend(self.copies[number], action.amendment)
+        result = Result(action)
+        if not post or action.verb not in (Verb.CREATE, Verb.UPDATE):
+            return result
+        for each in (number, *self._linked_by_id(post)):
+            self._copies.get(each, partial(self._make_shell, each))
+        self._send_files(post, action, result)
+        for key in action.new_terms:
+            if refusal := self.terms.make(key):
+                result.notes.append(TERM_REFUSED(name=key.name, reason=str(refusal)))
+        are_comments_whole = not action.sends_comments or self._send_comments(number, post.comments, result)
+        took_long = action.verb is Verb.UPDATE and (action.uploads or action.sends_comments)
+        if (
+            took_long
+            and self.read_again(number)
+            and (now := self.decide(post.planned, post)).verb is Verb.SKIP
+        ):
+            return Result(now)
+        self._write(post, result, are_comments_whole)
         return result
 
-    def amend(self, number: int, amendment: Amendment) -> None:
-        copy = self.copies[number]
+    def amend(self, copy: Copy, amendment: Amendment) -> None:
         found = self.site.post(copy.post.type, copy.post.id)
-        copy, changes = self._as_now(copy, found), {**self.in_every_marker, **amendment.marker}
-        if (amendment.status or copy.post.status) == Status.PUBLISH:
+        copy = self._as_now(copy, found)
+        if copy.is_trashed:
+            return
+        claims = self.terms.claims_on_tags(amendment.tags_to_hide, copy)
+        if (amendment.status or copy.post.status) == Status.PUBLISH and not found.has_password:
             self._hide_files_of(copy, but=copy.files)
-            tags = [key for key in map(tag_key, copy.tag_line) if not self.terms.make(key)]
-            changes["terms"] = tuple(dict.fromkeys([*copy.marker.terms, *self.terms.claims_on(tags)]))
-        fields, marker, content = amend(
-            replace(amendment, marker=changes), copy, found.content, self._held(number)
-        )
-        # With its marker, so that if it arrives late it takes the post back to a state that a run knows.
+            claims += self.terms.claims_on(
+                it for it in map(tag_key, copy.tag_line) if not self.terms.make(it)
+            )
+        changes = {
+            **self.marker_overrides,
+            **amendment.marker,
+            "terms": tuple(dict.fromkeys([*copy.marker.terms, *claims])),
+        }
+        held = self._held(copy.number)
+        fields, marker, content = amend(replace(amendment, marker=changes), copy, found.content, held)
+        # The marker goes with every change: should the request arrive late, the two still agree.
         stamped = marker.stamp(content) if Marker.read(content) else content
         attempts: list[PostFields] = [
             {**fields, "content": stamped},
             {**_without_excerpt(fields), "content": stamped},
         ]
-        if content == found.content and not (marker.reopened or marker.true_date):
-            attempts.append(_without_excerpt(fields))  # a firewall may mind content that came by import
+        needs_content = content != found.content or marker.reopened or marker.true_date
+        if amendment.status == Status.PRIVATE or not needs_content:  # a firewall may mind imported content
+            attempts.append({"status": fields["status"], "date": fields["date"], "term_ids": found.term_ids})
         stored = self._update(copy, attempts)
         if stored.status != fields["status"]:  # as a plugin for editorial review does
             reason = _("it left the status at {status}").format(status=status_name(stored.status))
             raise RejectedError(reason, None, "status")
-        self._keep(stored, marker, copy.receipt if copy.is_edited else Receipt.of(stored, marker))
+        if self.copies[copy.number].post.id == stored.id:
+            marker = copy.marker if stored.content == found.content != stamped else marker
+            self._keep(stored, marker, copy.receipt if copy.is_edited else Receipt.of(stored, marker))
+
+    def mending(self) -> list[Change]:
+        """For the posts that the user has published by hand."""
+        amendments = ((copy, mending(copy, self._held(number))) for number, copy in self.copies.items())
+        return [(copy.title, partial(self.amend, copy, it)) for copy, it in amendments if it]
 
     def make_shells(self, posts: Sequence[ConvertedPost]) -> None:
         """For those that are new and those that they link to, and then their terms, as far as batches go."""
@@ -174,7 +197,7 @@ class Executor:
             stored = self._batches.create_posts([post for _marker, post in shells.values()], find)
             return {number: Copy.marked(post, shells[number][0]) for number, post in stored.items()}
 
-        new = [post for post in posts if post.planned.post.number in self.coming]
+        new = [post for post in posts if post.planned.post.number in self.to_create]
         numbers = [number for post in new for number in (post.planned.post.number, *self._linked_by_id(post))]
         self._copies.make_together(numbers, create)
         begun = (post.planned.post for post in new if post.planned.post.number in self.copies)
@@ -193,7 +216,7 @@ class Executor:
             may_go, uses, self.terms.on_site.values(), sees_all=self.site.may("edit_others_posts")
         )
 
-    def removing(self, removal: Removal) -> list[list[Request]]:
+    def removing(self, removal: Removal) -> list[list[Change]]:
         """In rounds: no post is shown without its pictures, and a shell outlasts its files and terms."""
         site, shells = self.site, [copy for copy in removal.posts if copy.is_shell]
         posts = [copy for copy in removal.posts if not copy.is_shell]
@@ -205,11 +228,14 @@ class Executor:
             [(copy.title, partial(site.delete, copy.post.type, copy.post.id)) for copy in shells],
         ]
 
-    def setting_files_right(self) -> list[Request]:
-        changes = misjudged_files(list(self.library.items.values()), self.copies.values())
+    def setting_files_right(self) -> list[Change]:
+        changes = files_to_switch(list(self.library.items.values()), self.with_trashed())
         return [(item.url, partial(self.library.set_private, item, private)) for item, private in changes]
 
-    def restoring_time_zone(self) -> list[Request]:
+    def with_trashed(self) -> list[Copy]:
+        return [*self.copies.values(), *(copy for copy in self.state.all_copies if copy.is_trashed)]
+
+    def restoring_time_zone(self) -> list[Change]:
         """Unless the user has chosen another since."""
         was_set = any(copy.marker.set_time_zone and not copy.is_trashed for copy in self.state.all_copies)
         is_ours = was_set and self.site.account.utc_offset == SEOUL_HOURS and self.site.may("manage_options")
@@ -236,11 +262,14 @@ class Executor:
         self.copies[marker.post] = Copy.marked(stored, marker, receipt)
 
     def _linked_by_id(self, post: ConvertedPost) -> list[int]:
-        return [number for number in map(int, _ID_TO_COME.findall(post.blocks)) if number in self.coming]
+        return [number for number in map(int, _ID_TO_COME.findall(post.blocks)) if number in self.to_create]
 
     def _shell(self, number: int) -> tuple[Marker, NewPost]:
         """Under a title and date of its own it tells nothing, and no importer takes it for the post."""
-        (planned, has_comments), title = self.coming[number], _("Tistory post {number}").format(number=number)
+        (planned, has_comments), title = (
+            self.to_create[number],
+            _("Tistory post {number}").format(number=number),
+        )
         claims = self.terms.claims_on(needed_by(planned.post))  # before they exist, so that `undo` knows
         marker = Marker(
             self.state.blog,
@@ -249,7 +278,7 @@ class Executor:
             migration=self.state.migration,
             written=planned.post.date.isoformat(),
             terms=tuple(claims),
-            **self.in_every_marker,
+            **self.marker_overrides,
         )
         status = Status.PENDING if has_comments else Status.DRAFT  # REST takes no comment on a draft
         fields: PostFields = {
@@ -274,10 +303,13 @@ class Executor:
 
     def _send_files(self, post: ConvertedPost, action: Action, result: Result) -> None:
         """Private, unless their post will be public: the files of a deleted post are listed to visitors."""
-        post_id = self.copies[post.planned.post.number].post.id
+        found = self.copies[post.planned.post.number].post
+        post_id, private = found.id, action.status != Status.PUBLISH or found.has_password
         files = [post.files_and_cover[name] for name in action.uploads]
-        upload = partial(self.library.upload, post_id=post_id, private=action.status != Status.PUBLISH)
-        result.refused = {file: why for file, why in zip(files, self.each(upload, files), strict=True) if why}
+        upload = partial(self.library.upload, post_id=post_id, private=private)
+        result.refused = {
+            file: why for file, why in zip(files, self.map_uploads(upload, files), strict=True) if why
+        }
         for item in filter(None, map(self.library.find, post.files_and_cover)):
             if not item.parent_id:  # its post was deleted for good
                 self.site.update_media(item.id, {"parent_id": post_id})
@@ -286,7 +318,7 @@ class Executor:
     def _hide_files_of(self, copy: Copy, *, but: Mentions) -> None:
         """Visitors can list every file attached to a public post, even one that it does not show."""
         for item in list(self.library.items.values()):
-            if item.parent_id == copy.post.id and not (item.is_private or but.name_file_of(item)):
+            if item.parent_id == copy.post.id and not (item.is_private or but.shows(item)):
                 self.library.set_private(item, True)
 
     def _send_comments(self, number: int, comments: Sequence[Comment], result: Result) -> bool:
@@ -314,21 +346,22 @@ class Executor:
         reopened = {"reopened": True} if copy.post.status == Status.DRAFT else {}
         status = Status.PENDING if reopened else None
         if reopened and not copy.marker.reopened:
-            self.amend(number, Amendment(status, reopened))
+            self.amend(self.copies[number], Amendment(status, reopened))
         try:
             return send()
         except REFUSALS as error:
             if not is_comments_closed(error) or copy.is_public or self.copies[number].marker.true_date:
                 raise
         self.amend(
-            number, Amendment(status, {**reopened, "true_date": copy.post.date.isoformat()}, date=_today())
+            self.copies[number],
+            Amendment(status, {**reopened, "true_date": copy.post.date.isoformat()}, date=_today()),
         )
         return send()
 
-    def _write(self, post: ConvertedPost, result: Result, has_comments: bool) -> None:
+    def _write(self, post: ConvertedPost, result: Result, are_comments_whole: bool) -> None:
         wanted, copy = self.wanted(post), self.copies[post.planned.post.number]
         try:
-            self._write_merged(wanted, copy, result, has_comments, {})
+            self._write_merged(wanted, copy, result, are_comments_whole, {})
         except REFUSALS as error:
             if wanted.title_html == copy.post.title_html:
                 raise
@@ -337,27 +370,27 @@ class Executor:
             planned = wanted.planned
             slug = {"slug": digest(planned.slug)} if is_slug_of(planned.slug, planned.post) else {}
             untitled = replace(wanted, title_html=copy.post.title_html, status=status)
-            self._write_merged(untitled, copy, result, has_comments, slug)
+            self._write_merged(untitled, copy, result, are_comments_whole, slug)
             result.notes.append(TITLE_REFUSED(title=copy.title, reason=str(error)))
 
     def _write_merged(
-        self, wanted: Wanted, copy: Copy, result: Result, has_comments: bool, changes: Mapping[str, Any]
+        self, wanted: Wanted, copy: Copy, result: Result, are_comments_whole: bool, changes: Mapping[str, Any]
     ) -> None:
         merged = merge(wanted, copy, self._held(copy.number), force=self.options.force)
-        given_up = (hash_of(file.name) or "" for file, why in result.refused.items() if not why.may_pass)
+        given_up = (hash_of(file.name) or "" for file, why in result.refused.items() if not why.is_temporary)
         marker = replace(
             merged.marker,
             refused=tuple(dict.fromkeys([*merged.marker.refused, *given_up])),
-            comments=merged.marker.comments if has_comments else "",
+            comments=merged.marker.comments if are_comments_whole else "",
             **changes,
         )
-        if marker == copy.marker and not merged.has_drifted:  # all that was new in it has been refused again
+        if marker == copy.marker and not merged.has_drifted:  # the site has refused all that was new
             return
-        marker = replace(marker, migration=marker.migration or self.state.migration, **self.in_every_marker)
+        marker = replace(marker, migration=marker.migration or self.state.migration, **self.marker_overrides)
         fields: PostFields = {**merged.fields, "content": marker.stamp(wanted.markup)}
         if fields["status"] == Status.PUBLISH:
             cover_id = fields.get("cover_id", copy.post.cover_id)
-            self._hide_files_of(copy, but=Mentions(media_ids=frozenset({cover_id, *wanted.files.values()})))
+            self._hide_files_of(copy, but=Mentions(cover_ids=frozenset({cover_id, *wanted.files.values()})))
         stored = self._update(copy, [fields, _without_excerpt(fields)])
         self._keep(stored, marker, Receipt.of(stored, marker))
         result.is_written = True

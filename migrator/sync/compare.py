@@ -19,9 +19,9 @@ from migrator.model import KOREAN_TIME, PlannedPost, Status, TermKey, assigned_t
 from migrator.sync.apply import Executor
 from migrator.sync.copies import Copy
 from migrator.sync.decide import Reason
-from migrator.sync.live import EXPOSED, UNPROVEN
+from migrator.sync.outcomes import EXPOSED, UNPROVEN
 from migrator.sync.plan import Plan, numbered_slug
-from migrator.sync.terms import tag_key, with_tag_line
+from migrator.sync.terms import tag_key, without_tag_line
 from migrator.wordpress.as_visitor import visitor_of
 from migrator.wordpress.errors import REFUSALS
 from migrator.wordpress.resources import PostQuery
@@ -155,7 +155,7 @@ class Verifier:
             kind = UNMARKED if action.reason is Reason.LOOKALIKE else UNFINISHED if copy else ABSENT
             return Verdict(number, title, [kind()], pictures)
 
-        expected, found = Visible.of(post.blocks), Visible.of(with_tag_line(content, ()))
+        expected, found = Visible.of(post.blocks), Visible.of(without_tag_line(content, copy.tag_line))
         missing = self._missing_pictures(expected, found)
         changes = [
             *([TITLE_DIFFERS(title=copy.title)] if copy.title != title else []),

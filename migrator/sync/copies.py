@@ -36,17 +36,19 @@ _MEDIA_IDS = re.compile(r"""(?:wp-image-|"(?:id|mediaId)":|"ids":\[|\bids=["']?)
 
 @dataclass(frozen=True)
 class Mentions:
-    """Which files of the Media Library some content names. In doubt it does, since that spares the file."""
+    """Which files of the Media Library some content names. A doubt spares a file, and never reveals one."""
 
     hashes: frozenset[str] = frozenset()
     stems: frozenset[str] = frozenset()
     """File names without their extension, and without what WordPress adds to those of its copies."""
     media_ids: frozenset[int] = frozenset()
+    """Every number that may be one, even in a sample of code."""
+    cover_ids: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, content: str, *media_ids: int) -> Mentions:
-        ids = {*map(int, re.findall(r"\d{1,18}", " ".join(_MEDIA_IDS.findall(content)))), *media_ids}
-        return cls(frozenset(HASH_IN_NAME.findall(content)), _stems_in(content), frozenset(ids))
+    def of(cls, content: str, *cover_ids: int) -> Mentions:
+        ids = frozenset(map(int, re.findall(r"\d{1,18}", " ".join(_MEDIA_IDS.findall(content)))))
+        return cls(frozenset(HASH_IN_NAME.findall(content)), _stems_in(content), ids, frozenset(cover_ids))
 
     @classmethod
     def together(cls, several: Sequence[Mentions]) -> Mentions:
@@ -54,14 +56,21 @@ class Mentions:
             frozenset().union(*(each.hashes for each in several)),
             frozenset().union(*(each.stems for each in several)),
             frozenset().union(*(each.media_ids for each in several)),
+            frozenset().union(*(each.cover_ids for each in several)),
         )
 
-    def name_item(self, item: SiteMedia) -> bool:
+    def may_use_item(self, item: SiteMedia) -> bool:
         """That very item, and not another upload of the same file."""
-        return item.id in self.media_ids or not self.stems.isdisjoint(_stems_in(item.url))
+        return item.id in self.media_ids or self._surely_uses_item(item)
 
-    def name_file_of(self, item: SiteMedia) -> bool:
-        return item.hash in self.hashes or self.name_item(item)
+    def may_use_file(self, item: SiteMedia) -> bool:
+        return item.hash in self.hashes or self.may_use_item(item)
+
+    def shows(self, item: SiteMedia) -> bool:
+        return item.hash in self.hashes or self._surely_uses_item(item)
+
+    def _surely_uses_item(self, item: SiteMedia) -> bool:
+        return item.id in self.cover_ids or not self.stems.isdisjoint(_stems_in(item.url))
 
 
 def _stems_in(text: str) -> frozenset[str]:
@@ -84,6 +93,11 @@ class Receipt:
     @classmethod
     def of(cls, post: SitePost, marker: Marker) -> Receipt:
         return cls(post.id, post.date, marker, fingerprint(post.title_html, post.content), post.modified)
+
+    @classmethod
+    def learned(cls, copy: Copy) -> Receipt:
+        """For a post that came by import, or from another output folder."""
+        return cls(copy.post.id, copy.post.date, copy.marker, copy.marker.hash)
 
     def is_for(self, post: SitePost, marker: Marker | None) -> bool:
         """An id alone could be that of another site, or of this one before it was reset."""
@@ -117,7 +131,7 @@ class Receipts:
     def keep(self, receipt: Receipt) -> None:
         marker = receipt.marker
         self._db.execute(
-            "INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            "INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 self._site,
                 marker.blog,
@@ -128,12 +142,13 @@ class Receipts:
                 receipt.fingerprint,
                 receipt.delivered_at.isoformat(),
                 marker.migration,
+                receipt.is_undone,
             ),
         )
 
     def mark_undone(self, copies: Iterable[Copy]) -> None:
-        keys = [(copy.marker.migration, copy.number) for copy in copies]
-        self._db.executemany("UPDATE deliveries SET is_undone = 1 WHERE migration = ? AND number = ?", keys)
+        for copy in copies:
+            self.keep(replace(copy.receipt or Receipt.learned(copy), is_undone=True))
 
 
 @dataclass(frozen=True)
@@ -147,6 +162,8 @@ class Copy:
     mentions: Mentions = Mentions()
     links: frozenset[OwnLink] = frozenset()
     tag_line: tuple[str, ...] = ()
+    has_cut_excerpt: bool = False
+    """Its excerpt has words that the user has since taken out of the post."""
 
     @classmethod
     def of(cls, post: SitePost, receipts: Iterable[Receipt] = ()) -> Copy | None:
@@ -162,15 +179,17 @@ class Copy:
             post = replace(post, status=Status.DRAFT)
         elif post.status == marker.status == Status.DRAFT and not _is_untouched(post, receipt):
             marker = replace(marker, chosen=True)  # she may have published it and taken it back
+        is_edited = not marker.fits(post.title_html, post.content, receipt.fingerprint if receipt else "")
         return cls(
             replace(post, content="", date=date_in(marker.true_date) or post.date),
             marker,
             receipt,
-            is_edited=not marker.fits(post.title_html, post.content, receipt.fingerprint if receipt else ""),
+            is_edited=is_edited,
             is_empty=shows_nothing(post.content),
             mentions=Mentions.of(post.content),
             links=frozenset(own_links_in(post.content)),
-            tag_line=tag_line_in(post.content),
+            tag_line=tag_line_in(post.content, marker.tag_line),
+            has_cut_excerpt=is_edited and bool(marker.excerpt) and _has_cut_excerpt(post),
         )
 
     @property
@@ -191,6 +210,11 @@ class Copy:
         return self.post.status == Status.PUBLISH and not self.is_shell
 
     @property
+    def is_readable(self) -> bool:
+        """Behind a password, only its title is public."""
+        return self.is_public and not self.post.has_password
+
+    @property
     def is_trashed(self) -> bool:
         return self.post.status == "trash"
 
@@ -201,11 +225,16 @@ class Copy:
     @property
     def files(self) -> Mentions:
         """With its featured image."""
-        return replace(self.mentions, media_ids=self.mentions.media_ids | {self.post.cover_id})
+        return replace(self.mentions, cover_ids=frozenset({self.post.cover_id}))
 
     def links_to(self, other: Copy) -> bool:
         names = {(Place[other.post.type.name], other.post.slug), (Place.ID, str(other.post.id))}
         return any((link.place, link.name) in names for link in self.links)
+
+
+def _has_cut_excerpt(post: SitePost) -> bool:
+    text = from_html(re.sub("<[^>]*>", "", post.content))
+    return any(word not in text for word in from_html(post.excerpt).rstrip("…").split())
 
 
 def _is_untouched(post: SitePost, receipt: Receipt | None) -> bool:

@@ -11,6 +11,7 @@ from migrator.errors import RunStoppedError
 from migrator.files.naming import hash_of, is_usually_accepted
 from migrator.i18n import Message
 from migrator.model import MediaFile, TermKey
+from migrator.sync.copies import Copy
 from migrator.sync.state import State
 from migrator.sync.terms import claim_on, tag_key, term_slugs
 from migrator.text import as_html
@@ -57,7 +58,7 @@ class Once(Generic[K, V]):
 @dataclass(frozen=True)
 class Refusal:
     reason: str
-    may_pass: bool
+    is_temporary: bool
     """Nothing about the file explains it, so the next run tries again."""
 
 
@@ -65,7 +66,11 @@ class Library:
     def __init__(self, site: Site, state: State) -> None:
         self.items = {item.id: item for item in state.media}
         """The files that a migration uploaded, as far as they were asked for."""
-        in_use = {media_id for copy in state.all_copies for media_id in copy.files.media_ids}
+        in_use = {
+            media_id
+            for copy in state.all_copies
+            for media_id in (*copy.mentions.media_ids, copy.post.cover_id)
+        }
         preferred_last = sorted(state.media, key=lambda item: (item.id in in_use, -item.id))
         self._ids = Once[str | None, int | Refusal]({item.hash: item.id for item in preferred_last})
         self._site = site
@@ -77,7 +82,7 @@ class Library:
 
     @property
     def ids_by_hash(self) -> dict[str | None, int]:
-        return {file_hash: it for file_hash, it in self._ids.known.items() if isinstance(it, int)}
+        return {file_hash: it for file_hash, it in self._ids.known.copy().items() if isinstance(it, int)}
 
     def find(self, name: str) -> SiteMedia | None:
         media_id = self._ids.known.get(hash_of(name))
@@ -159,7 +164,7 @@ class Library:
                 )
             )
         kills_the_host = error.status == 500 and not isinstance(error, RejectedError)
-        return Refusal(str(error), may_pass=not (is_explained or kills_the_host))
+        return Refusal(str(error), is_temporary=not (is_explained or kills_the_host))
 
 
 def _is_explained(file: MediaFile, error: SiteError) -> bool:
@@ -191,6 +196,12 @@ class Terms:
     def claims_on(self, keys: Iterable[TermKey]) -> list[str]:
         """Those that were not on the site before a migration, and that `undo` may therefore delete."""
         return [self._claims[key] for key in keys if key in self._claims]
+
+    def claims_on_tags(self, names: Iterable[str], copy: Copy | None) -> list[str]:
+        """For tags that a run gave the post and now takes off it, since an import has claimed none."""
+        ids = (self.ids.get(tag_key(name).label) for name in names)
+        given = (self.on_site[it] for it in ids if it and copy and it in copy.post.all_term_ids)
+        return [claim_on(term.taxonomy, term.slug) for term in given]
 
     def make(self, key: TermKey) -> SiteError | None:
         """The site's refusal, if any. It is asked once in a run: a firewall counts its refusals."""

@@ -17,6 +17,7 @@ from migrator.errors import UserError
 from migrator.files.naming import HASH_IN_NAME
 from migrator.i18n import Message
 from migrator.model import PlannedPost, Post, Status, Visibility, assigned_to
+from migrator.sync.terms import tag_key
 from migrator.text import digest, from_html
 from processors.blocks.markup import read_metadata, with_metadata
 
@@ -44,6 +45,8 @@ class Marker:
     status: str = SHELL
     chosen: bool = False
     """The user has taken the status into her own hands, by `publish` or on WordPress."""
+    published: bool = False
+    """It has been public, so if it is not now, that was on purpose."""
     private: bool = False
     """The old blog was known to hide the post."""
     migration: str = ""
@@ -52,13 +55,18 @@ class Marker:
     """`Post.digest` of the version that was delivered."""
     proven: bool = False
     """That version was known to be public, or the user vouched for it."""
+    was_shown: bool = False
+    """The old blog has shown some version of it."""
     sent: str = ""
     """A digest of the exact title, content and featured image, addresses included."""
     written: str = ""
+    """The date that the backup gave it."""
     details: str = ""
     """A digest of the date and terms."""
     assigned: Mapping[str, int] = field(default_factory=dict)
     """The id of each term by its label, or 0 where the importer chose the id."""
+    tag_line: tuple[str, ...] = ()
+    """The labels of the tags in its last line."""
     terms: tuple[str, ...] = ()
     """`taxonomy:slug` of those terms that a migration created, and that `undo` may delete."""
     comments: str = ""
@@ -89,6 +97,9 @@ class Marker:
             private=visibility.is_hidden,
             source=post.digest,
             proven=planned.status is Status.PUBLISH or visibility is Visibility.PUBLIC,
+            published=status == Status.PUBLISH,
+            was_shown=planned.answer.was_readable,
+            tag_line=tuple(tag_key(name).label for name in planned.tag_line),
             written=post.date.isoformat(),
             details=planned.details,
             assigned=dict.fromkeys((key.label for key in assigned_to(post)), 0),
@@ -129,6 +140,7 @@ class Marker:
         values = {"status": "", "v": 2 if values.get("written") else 1, **values}
         if values.get("retitled"):  # its title is not the one that `source` stands for
             values["source"] = ""
+        values.setdefault("published", values["status"] == Status.PUBLISH)
         if values["v"] == 1:
             values.setdefault("proven", values["status"] == Status.PUBLISH)
         if isinstance(values["v"], int) and values["v"] > VERSION:

@@ -14,7 +14,7 @@ from migrator.files.naming import hash_of
 from migrator.model import PlannedPost, PostType, Status, Taxonomy, TermKey, assigned_to
 from migrator.sync.copies import Copy
 from migrator.sync.marker import Marker, fingerprint
-from migrator.sync.terms import UNCATEGORISED_ID, tag_key, with_tag_line
+from migrator.sync.terms import UNCATEGORISED_ID, tag_key, with_tag_line, without_tag_line
 from migrator.text import as_html, digest, from_html
 from migrator.wordpress.resources import PostFields
 from processors.excerpt import excerpt_of
@@ -76,6 +76,8 @@ def merge(wanted: Wanted, copy: Copy, held: Held, *, force: bool) -> Merged:
     marker = replace(
         marker,
         chosen=is_chosen,
+        published=earlier.published or copy.is_public or status == Status.PUBLISH,
+        was_shown=earlier.was_shown or marker.was_shown,
         migration=earlier.migration,
         proven=marker.proven or (earlier.proven and earlier.source == marker.source),
         sent=digest(
@@ -180,13 +182,13 @@ def _merge_excerpt(content: str, status: str, copy: Copy, *, force: bool = False
     current = excerpt_digest(from_html(copy.post.excerpt))
     if current != copy.marker.excerpt and not force:
         return None, copy.marker.excerpt
-    text = excerpt_for(content, status, copy.post.type)
+    text = "" if copy.post.has_password else excerpt_for(content, status, copy.post.type)
     return None if excerpt_digest(text) == current else as_html(text), excerpt_digest(text)
 
 
 def excerpt_for(content: str, status: str, post_type: PostType) -> str:
     is_shown = status == Status.PUBLISH and post_type is PostType.POST
-    return from_html(as_html(excerpt_of(with_tag_line(content, ())))) if is_shown else ""
+    return from_html(as_html(excerpt_of(content))) if is_shown else ""
 
 
 def excerpt_digest(text: str) -> str:
@@ -210,11 +212,13 @@ def amend(amendment: Amendment, copy: Copy, content: str, held: Held) -> tuple[P
     found, status = copy.post, amendment.status or copy.post.status
     is_public = status == Status.PUBLISH
     ids = {name: held.term_ids.get(tag_key(name).label) for name in (*copy.tag_line, *amendment.tags_to_hide)}
-    shown = {name: term_id for name, term_id in ids.items() if term_id and is_public}
+    shown = {
+        name: term_id for name, term_id in ids.items() if term_id and is_public and not found.has_password
+    }
     hidden = {name: ids[name] for name in amendment.tags_to_hide}
-    new_content = content
+    new_content, line = content, [name for name in ids if name not in shown]
     if shown or hidden:
-        new_content = with_tag_line(content, [name for name in ids if name not in shown])
+        new_content = with_tag_line(without_tag_line(content, copy.tag_line), line)
     if is_public:
         new_content = _with_links_by_id(new_content, held.waiting)
     excerpt, digest_of_excerpt = _merge_excerpt(new_content, status, copy)
@@ -224,6 +228,8 @@ def amend(amendment: Amendment, copy: Copy, content: str, held: Held) -> tuple[P
     marker = replace(
         copy.marker,
         assigned=assigned | {tag_key(name).label: term_id for name, term_id in shown.items()},
+        tag_line=tuple(tag_key(name).label for name in line),
+        published=copy.marker.published or is_public,
         excerpt=digest_of_excerpt,
         **{"reopened": False, "true_date": "", **amendment.marker},
     )

@@ -75,6 +75,11 @@ LEFT_THE_IMPORT_FILES = NoteKind(
     "These posts were in the last import files but are not in this backup: {numbers}. If you imported one "
     "and have deleted it on Tistory, delete it on WordPress too.",
 )
+OLD_BLOG_CLOSED = NoteKind(
+    "OldBlogClosed",
+    "The old blog now hides most of the posts that it showed when they moved ({count}). That looks like "
+    "closing it, so they stay public here. To hide one, make it private on WordPress.",
+)
 POST_NOT_MOVED = NoteKind(
     "LinkToUnmovedPost",
     "It links to post {number}, which this run does not move or publish, so readers get an error there. "
@@ -85,6 +90,8 @@ TERM_NOT_MOVED = NoteKind(
     "It links to the category or tag {name}, none of whose posts is moved yet. Readers get an error there "
     "until one is.",
 )
+
+_FEW_HIDDEN = 5
 
 
 @dataclass(frozen=True)
@@ -119,13 +126,20 @@ class Plan:
 def make_plan(inputs: Inputs, state: State, site: str, options: Options) -> Plan:
     choices, posts = inputs.choices, inputs.posts()
     each = [_plan_post(post, inputs, state, options) for post in posts if post.number not in choices.excluded]
+    closed = _closed_after_the_move(each, state, options)
+    each = [
+        replace(it, answer=Answer(slug=it.answer.slug), status=Status.PENDING)
+        if it.post.number in closed
+        else it
+        for it in each
+    ]
     each = list(_importable(each))
     slugs = _slugs(each, state, options)
     planned = {
         it.post.number: replace(it, slug=slugs[it.post.number]) for it in _with_tag_lines(each, inputs, state)
     }
     departed = {
-        number: _as_it_stands(copy, inputs, state)
+        number: _plan_departed(copy, inputs, state)
         for number, copy in state.copies.items()
         if number not in planned and not copy.is_shell
     }
@@ -136,7 +150,10 @@ def make_plan(inputs: Inputs, state: State, site: str, options: Options) -> Plan
         number: _link_to(it, inputs, state, site, options) for number, it in (planned | departed).items()
     }
     addresses = _address_map(planned | departed, links, terms, excluded, inputs, site)
-    notes = list(_notes_on_departed(departed, inputs, state))
+    notes = [
+        *_notes_on_departed(departed, inputs, state),
+        *([OLD_BLOG_CLOSED(count=len(closed))] if closed else []),
+    ]
     return Plan(inputs.blog, site, planned, terms, addresses, state, excluded, departed, notes)
 
 
@@ -147,7 +164,7 @@ def status_for(post: ConvertedPost) -> Status:
 
 def _plan_post(source: Post, inputs: Inputs, state: State, options: Options) -> PlannedPost:
     """All but its slug and its line of tags, which depend on the others."""
-    answer = state.remembering(inputs.answers.about(source), source.number)
+    answer = state.with_memory(inputs.answers.about(source), source.number)
     post, copy = inputs.choices.renamed(source), state.copies.get(source.number)
     notes = []
     if copy and copy.post.type is not post.type:
@@ -155,8 +172,8 @@ def _plan_post(source: Post, inputs: Inputs, state: State, options: Options) -> 
     if post.type is PostType.PAGE and post.tags:
         notes.append(PAGE_TAGS_DROPPED(tags=", ".join(post.tags)))
     # On a site the user vouches for the posts that she names, and not for those that they link to.
-    is_bystander = inputs.settings.is_live and post.number not in options.selected
-    choice = StatusChoice.AUTO if is_bystander else inputs.settings.status
+    is_concerned = post.number in options.selected or not inputs.settings.is_live
+    choice = inputs.settings.status if is_concerned else StatusChoice.AUTO
     is_vouched_for = choice is StatusChoice.PUBLISH
     return PlannedPost(post, "", _status(choice, answer), answer, tuple(notes), is_vouched_for)
 
@@ -171,7 +188,14 @@ def _status(choice: StatusChoice, answer: Answer) -> Status:
     return Status.PUBLISH if is_public else Status.PENDING
 
 
-def _as_it_stands(copy: Copy, inputs: Inputs, state: State) -> PlannedPost:
+def _closed_after_the_move(posts: Sequence[PlannedPost], state: State, options: Options) -> set[int]:
+    """If the old blog now hides most of the posts that both showed, she is closing it, not hiding them."""
+    shown = {number for number in state.public if state.copies[number].marker.was_shown}
+    hidden = {it.post.number for it in posts if it.answer.visibility.is_hidden} & shown
+    return hidden - set(options.named) if len(hidden) > max(_FEW_HIDDEN, len(shown) // 2) else set()
+
+
+def _plan_departed(copy: Copy, inputs: Inputs, state: State) -> PlannedPost:
     answer = state.answer_about(copy, inputs.answers)
     post = Post(copy.number, copy.title, copy.post.date, copy.post.type, digest=copy.marker.source)
     return PlannedPost(post, copy.post.slug, Status.PUBLISH if copy.is_public else Status.PENDING, answer)
@@ -196,20 +220,18 @@ def _importable(posts: Sequence[PlannedPost]) -> Iterator[PlannedPost]:
 def _with_tag_lines(posts: Sequence[PlannedPost], inputs: Inputs, state: State) -> Iterator[PlannedPost]:
     """A post that may be a secret has as terms only the tags that a public post has too."""
 
-    def is_proven(it: PlannedPost) -> bool:
+    def is_public(it: PlannedPost) -> bool:
         return it.answer.was_readable or it.status is Status.PUBLISH
 
     def creates_tags(it: PlannedPost) -> bool:
-        if is_proven(it) or it.answer.visibility.is_hidden:
-            return is_proven(it)
-        copy = state.copies.get(it.post.number)
-        if copy and (copy.is_public or copy.tag_line):
-            return copy.is_public
-        was_asked = inputs.answers.was_asked(it.post.number)
-        return inputs.settings.offline and not was_asked and it.status is not Status.PRIVATE
+        copy, is_hidden = state.copies.get(it.post.number), it.answer.visibility.is_hidden
+        if is_public(it) or (copy and copy.is_readable and (copy.marker.stood_as_private or not is_hidden)):
+            return True
+        is_doubted = is_hidden or inputs.answers.was_asked(it.post.number) or (copy and copy.tag_line)
+        return inputs.settings.offline and not is_doubted and it.status is not Status.PRIVATE
 
     public = {key.name for key, term in state.terms.items() if key.taxonomy is Taxonomy.TAG and term.count}
-    public.update(*(it.post.tags for it in posts if is_proven(it) and it.post.type is PostType.POST))
+    public.update(*(it.post.tags for it in posts if is_public(it) and it.post.type is PostType.POST))
     for it in posts:
         line = tuple(tag for tag in it.post.tags if tag not in public)
         if line and it.post.type is PostType.POST and not creates_tags(it):
@@ -293,22 +315,21 @@ def _link_to(planned: PlannedPost, inputs: Inputs, state: State, site: str, opti
     """A slug tells a title, so a link has it only if a visitor may know it. None if no other way leads."""
     post, number = planned.post, planned.post.number
     copy, twin = state.copies.get(number), state.lookalikes.get(number)
-    is_public = (
-        copy and copy.is_public and not planned.answer.visibility.is_hidden
-    ) or number == GUESTBOOK_NUMBER
+    is_public = number in state.public and not planned.answer.visibility.is_hidden
     # One that the user has edited is left alone, perhaps with the slug of an earlier title.
     has_own_slug = not (copy or twin) or is_slug_of(planned.slug, post, planned.answer.slug)
-    if is_public or (planned.status is Status.PUBLISH and has_own_slug):
+    if is_public or number == GUESTBOOK_NUMBER or (planned.status is Status.PUBLISH and has_own_slug):
         return address_of_post(site, post.type, planned.slug)
     if not inputs.settings.is_live:  # WordPress follows no old slug of a page
         by_number = address_of_post(site, post.type, numbered_slug(inputs.blog, number))
         return by_number if post.type is PostType.POST else None
-    if found := copy.post if copy else None if options.force else twin:
-        return Place.ID.link(site, str(found.id))
-    is_coming = number in options.selected and (number not in state.removed or number in options.named)
-    return (
-        Place.ID.link(site, f"t{number}") if is_coming else None
-    )  # the id is put in once the site has told it
+    if copy:
+        return Place.ID.link(site, str(copy.post.id))
+    if twin and not options.force:
+        return Place.ID.link(site, str(twin.id))
+    if number in options.selected and (number not in state.removed or number in options.named):
+        return Place.ID.link(site, f"t{number}")  # its id is put in once the site has told it
+    return None
 
 
 def _address_map(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Container, Iterable, Iterator, Mapping, 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from migrator.model import Status, Taxonomy
+from migrator.model import Status
 from migrator.sync.copies import Copy, Mentions
 from migrator.sync.terms import claim_on
 from migrator.wordpress.resources import OtherContent, SiteComment, SiteMedia, SitePost, SiteTerm
@@ -21,10 +21,13 @@ class Use(NamedTuple):
     @classmethod
     def of(cls, it: SitePost | OtherContent | Copy) -> "Use":
         if isinstance(it, Copy):
-            return cls(it.post.id, it.is_public, it.files, it.post.all_term_ids)
+            return cls(it.post.id, it.is_readable, it.files, it.post.all_term_ids)
         if isinstance(it, SitePost):
             return cls(
-                it.id, it.status == Status.PUBLISH, Mentions.of(it.content, it.cover_id), it.all_term_ids
+                it.id,
+                it.status == Status.PUBLISH and not it.has_password,
+                Mentions.of(it.content, it.cover_id),
+                it.all_term_ids,
             )
         return cls(0, True, Mentions.of(it.content, it.media_id), it.term_ids)
 
@@ -51,6 +54,8 @@ class Candidates:
     """Left by requests that seemed lost. They go even if another upload of the same file is in use."""
     orphans: Sequence[SiteMedia] = ()
     """Of posts that were deleted for good. These are only hidden."""
+    trashed: Collection[int] = ()
+    """The ids of copies in the trash. They keep their files, but no tag is listed for their sake."""
 
     @classmethod
     def of_shells(cls, shells: Sequence[Copy], media: Iterable[SiteMedia]) -> "Candidates":
@@ -70,16 +75,15 @@ def plan_removal(
     staying = [use for use in uses if use.post_id not in leaving]
     in_use = Mentions.together([use.files for use in staying])
     public = Mentions.together([use.files for use in staying if use.is_public])
-    files = {item.id: item for item in may_go.files if sees_all and not in_use.name_file_of(item)}
-    files |= {item.id: item for item in may_go.second_uploads if sees_all and not in_use.name_item(item)}
+    files = {item.id: item for item in may_go.files if sees_all and not in_use.may_use_file(item)}
+    files |= {item.id: item for item in may_go.second_uploads if sees_all and not in_use.may_use_item(item)}
     listed = [*(item for item in may_go.files if item.parent_id in leaving), *may_go.orphans]
+    with_terms = (use for use in staying if use.post_id not in may_go.trashed)
     return Removal(
         posts=[copy for copy in may_go.posts if copy.is_shell or not copy.is_trashed],
         files=list(files.values()),
-        files_to_hide=[
-            it for it in listed if not (it.id in files or it.is_private or public.name_file_of(it))
-        ],
-        terms=_unused_terms(may_go.terms, terms, staying) if sees_all else [],
+        files_to_hide=[it for it in listed if not (it.id in files or it.is_private or public.shows(it))],
+        terms=_unused_terms(may_go.terms, terms, with_terms) if sees_all else [],
     )
 
 
@@ -121,21 +125,24 @@ def to_undo(
 
     def is_theirs(item: SiteMedia) -> bool:
         """A file has no parent once that is deleted for good, and may have another when posts share it."""
-        return item.parent_id in parents or (not item.parent_id if is_whole else shown.name_file_of(item))
+        return item.parent_id in parents or (not item.parent_id if is_whole else shown.may_use_file(item))
 
     posts = [copy for copy in copies if not (copy.is_edited or copy.post.id in spared_ids)]
     return Candidates(posts, list(filter(is_theirs, media)), claimed_by(copies, terms))
 
 
 def spare_shells(found: Iterable[Copy], copies: Mapping[int, Copy], given_up: Collection[int]) -> list[Copy]:
-    """Empty and untouched, and their post stands elsewhere or is not coming."""
+    """Empty and untouched, and their post stands elsewhere, or is not coming and no link awaits it."""
     return [
         it
         for it in found
         if it.is_shell
         and not it.is_edited
         and not it.is_trashed
-        and (it.number in given_up or copies.get(it.number, it).post.id != it.post.id)
+        and (
+            copies.get(it.number, it).post.id != it.post.id
+            or (it.number in given_up and not any(copy.links_to(it) for copy in copies.values()))
+        )
     ]
 
 
@@ -152,38 +159,40 @@ def leftovers(
     unwanted = [term for term in terms if term.id not in wanted_terms]
     parents, shown = {copy.post.id for copy in copies}, Mentions.together([copy.files for copy in copies])
     of_shells = Candidates.of_shells(shells, media)
-    replaced = [it for it in media if it.hash in with_location and not shown.name_file_of(it)]
+    replaced = [it for it in media if it.hash in with_location and not shown.may_use_file(it)]
     seconds = (it for it in media if chosen.get(it.hash, it.id) != it.id and it.parent_id in parents)
-    in_lines = {name for copy in copies for name in copy.tag_line}
-    in_use = {term_id for copy in copies for term_id in copy.post.all_term_ids}
-    # An import claims no term, so its tags are known by standing as text in their posts now.
-    leaked = [term for term in unwanted if term.taxonomy is Taxonomy.TAG and term.name in in_lines]
-    emptied = [*claimed_by(shells, terms), *claimed_by(copies, unwanted), *leaked]
+    trashed = {copy.post.id for copy in copies if copy.is_trashed}
+    in_use = {term_id for copy in copies if not copy.is_trashed for term_id in copy.post.all_term_ids}
+    emptied = [*claimed_by(shells, terms), *claimed_by(copies, unwanted)]
     return Candidates(
         shells,
         [*of_shells.files, *replaced],
         [term for term in emptied if not (term.id in in_use or term.count or term.description)],
-        second_uploads=[item for item in seconds if not shown.name_item(item)],
+        second_uploads=[item for item in seconds if not shown.may_use_item(item)],
         orphans=listed_orphans(media, copies),
+        trashed=trashed,
     )
 
 
 def listed_orphans(media: Iterable[SiteMedia], copies: Iterable[Copy]) -> list[SiteMedia]:
     """Once a post is deleted for good, WordPress lists its files to every visitor."""
-    public = Mentions.together([copy.files for copy in copies if copy.is_public])
-    return [item for item in media if not (item.parent_id or item.is_private or public.name_file_of(item))]
+    public = Mentions.together([copy.files for copy in copies if copy.is_readable])
+    return [item for item in media if not (item.parent_id or item.is_private or public.shows(item))]
 
 
-def misjudged_files(media: Iterable[SiteMedia], copies: Collection[Copy]) -> Iterator[tuple[SiteMedia, bool]]:
+def files_to_switch(media: Iterable[SiteMedia], copies: Collection[Copy]) -> Iterator[tuple[SiteMedia, bool]]:
     """A file is private unless a public post shows it. Yields each that must change, and if to private."""
     parents = {copy.post.id for copy in copies}
-    shown = Mentions.together([copy.files for copy in copies if copy.is_public])
+    shown = Mentions.together([copy.files for copy in copies if copy.is_readable])
     for item in media:
-        is_shown = shown.name_file_of(item)
+        is_shown = shown.shows(item)
         if item.is_private == is_shown and (is_shown or item.parent_id in parents):
             yield item, not is_shown
 
 
-def placeholders(comments: Iterable[SiteComment], post_ids: Collection[int]) -> list[SiteComment]:
-    """Half-made comments. None is under way any more, and a run that needs one makes it anew."""
-    return [comment for comment in comments if not comment.is_complete and comment.post_id in post_ids]
+def comments_to_delete(
+    comments: Iterable[SiteComment], post_ids: Collection[int], withdrawn: Iterable[int] = ()
+) -> list[SiteComment]:
+    """Those that were cut off half made, and those that have been made secret or removed on Tistory."""
+    emails = {f"{number}@tistory.invalid" for number in withdrawn}
+    return [it for it in comments if it.post_id in post_ids and (not it.is_complete or it.email in emails)]

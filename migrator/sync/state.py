@@ -68,14 +68,14 @@ class State:
         best = best_copies(self.all_copies, self.media)
         return {number for number, copy in best.items() if copy.marker.private}
 
-    def remembering(self, answer: Answer, number: int) -> Answer:
+    def with_memory(self, answer: Answer, number: int) -> Answer:
         """A post that the old blog once hid stays private until it shows it."""
         is_remembered = answer.visibility is Visibility.UNKNOWN and number in self._known_private
         return Answer(Visibility.PRIVATE, answer.slug) if is_remembered else answer
 
     def answer_about(self, copy: Copy, answers: Answers) -> Answer:
         """About the version that the site has."""
-        return self.remembering(answers.answer(copy.number, copy.marker.source), copy.number)
+        return self.with_memory(answers.answer(copy.number, copy.marker.source), copy.number)
 
     @cached_property
     def migration(self) -> str:
@@ -131,10 +131,13 @@ class SiteReader:
             self._read_all()  # other copies may tell that the user has renamed it
         unsettled = [post for post in moving if not (post.number in best and best[post.number].is_public)]
         absent = [post for post in unsettled if post.number not in best or best[post.number].is_trashed]
-        others = self._others(absent, [slug_of(post) for post in unsettled])
+        slugs = [slug_of(post) for post in unsettled]
+        others = self._others(absent, slugs)
         unmarked = {(from_html(it.title_html), it.date): it for it in others if it.status != "trash"}
         twins = {it.number: twin for it in absent if (twin := unmarked.get((it.title, it.date)))}
-        self._read_by_id({twin.id for twin in twins.values()})  # a plugin may have broken the search
+        # A plugin may have broken the search, and a run of single posts has not read who holds their slugs.
+        holders = (it.id for it in others if it.slug in slugs and not self._has_all)
+        self._read_by_id({*holders, *(twin.id for twin in twins.values())})
 
         by_number = {post.number: post for post in posts}
         found = copies_of_backup(self._copies.values(), blog, posts)
@@ -144,7 +147,7 @@ class SiteReader:
         media = self._site.media(None if is_whole else ids)
         best = best_copies(all_copies, media)
         copies = {number: copy for number, copy in best.items() if not copy.is_trashed}
-        slugs = {it.slug for it in (*others, *(it.post for it in self._copies.values())) if it.id not in ids}
+        taken = {it.slug for it in (*others, *(it.post for it in self._copies.values())) if it.id not in ids}
         ours = Counter(it for copy in all_copies if copy.is_public for it in copy.post.all_term_ids)
         terms = [replace(term, count=max(0, term.count - ours[term.id])) for term in self._terms]
         return State(
@@ -156,7 +159,7 @@ class SiteReader:
             is_whole=is_whole,
             removed=self._removed(best, copies),
             lookalikes={number: twin for number, twin in twins.items() if twin.id not in self._copies},
-            foreign_slugs=frozenset({*slugs, *self._site.slugs_of_others()}),
+            foreign_slugs=frozenset({*taken, *self._site.slugs_of_others()}),
         )
 
     @cached_property
@@ -248,8 +251,10 @@ class SiteReader:
     def _removed(self, best: Mapping[int, Copy], copies: Mapping[int, Copy]) -> frozenset[int]:
         """A site can be reset or renamed, so a receipt counts only if a post here is of its migration."""
         migrations = _migrations(copies.values())
-        latest = {number: copy.receipt for number, copy in best.items() if copy.receipt}
-        latest |= {it.marker.post: it for it in self._receipts[::-1] if it.marker.migration in migrations}
+        latest = {it.marker.post: it for it in self._receipts[::-1] if it.marker.migration in migrations}
+        latest |= {
+            number: it.receipt or Receipt.learned(it) for number, it in best.items() if number not in latest
+        }
         delivered = {number for number, receipt in latest.items() if not receipt.is_undone}
         read = delivered if self._has_all else delivered & self._asked
         return frozenset(read - copies.keys())

@@ -6,7 +6,7 @@ line of its text.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from migrator.model import Taxonomy, TermKey
 from migrator.sync.slugs import Slugs, from_title
@@ -75,14 +75,23 @@ def _by_path(by_id: Mapping[int, SiteTerm], paths: Mapping[int, tuple[str, ...]]
     return {TermKey(term.taxonomy, path(term)): term for term in reversed([*by_id.values()])}
 
 
-def tag_line_in(content: str) -> tuple[str, ...]:
-    found = _TAG_LINE.search(content) if _LINE_CLASS in content else None
-    text = from_html(re.sub("<[^>]*>", "", found[1])) if found else ""
-    return tuple(name for each in re.split(r"(?:^|,\s*)#", text) if (name := each.strip(", ")))
+def tag_line_in(content: str, labels: Container[str]) -> tuple[str, ...]:
+    """`labels` are of the tags that a run put there. A line with anything else in it is the user's text."""
+    lines = map(_names_in, _TAG_LINE.finditer(content) if _LINE_CLASS in content else ())
+    return next((names for names in lines if all(tag_key(name).label in labels for name in names)), ())
 
 
 def with_tag_line(content: str, tags: Sequence[str]) -> str:
-    """In place of the line that it has, if any."""
-    rest = _TAG_LINE.sub("", content) if _LINE_CLASS in content else content
     line = tag("p", escaping.prose(", ".join(f"#{name}" for name in tags)), {"class": _LINE_CLASS})
-    return f"{rest}\n\n{block('paragraph', line, {'className': _LINE_CLASS})}" if tags else rest
+    return f"{content}\n\n{block('paragraph', line, {'className': _LINE_CLASS})}" if tags else content
+
+
+def without_tag_line(content: str, tags: tuple[str, ...]) -> str:
+    return (
+        _TAG_LINE.sub(lambda line: "" if _names_in(line) == tags else line[0], content) if tags else content
+    )
+
+
+def _names_in(line: re.Match[str]) -> tuple[str, ...]:
+    text = from_html(re.sub("<[^>]*>", "", line[1]))
+    return tuple(name for each in re.split(r"(?:^|,\s*)#", text) if (name := each.strip(", ")))

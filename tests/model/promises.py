@@ -4,8 +4,8 @@ from collections import Counter
 
 from migrator.model import Outcome, PostType, Taxonomy
 from migrator.sync.marker import Marker
-from migrator.sync.terms import tag_line_in
 from tests.model.blog import NUMBERS, tokens_in
+from tests.support.copies import tag_line_in
 
 
 class Promises:

@@ -1,5 +1,6 @@
 """Posts and files as a site holds them, for tests of what is decided from them."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -45,3 +46,9 @@ def upload(media_id, parent_id, name="", *, letter="a", is_private=False):
     return SiteMedia(
         media_id, f"{UPLOADS}/{name or f't2w-{file_hash}.png'}", parent_id, file_hash, is_private
     )
+
+
+def tag_line_in(content):
+    """As a reader sees it."""
+    found = re.search('<p class="tistory-tags">#(.*?)</p>', content)
+    return tuple(found[1].split(", #")) if found else ()

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from migrator.sync.terms import tag_line_in
 from migrator.wordpress.errors import BlockedError, TransientError
 from migrator.wordpress.resources import NewPost, OtherContent, SiteComment
 from tests.model.line import Killed, Line
 from tests.support.backups import Entry, figure, picture, write_backup
+from tests.support.copies import tag_line_in
 from tests.support.memory_site import URL
 from tests.support.old_blog import comment
 from tests.support.runs import content, field, items, migrate, notes, outcomes, report

@@ -10,11 +10,11 @@ import requests
 
 from migrator.model import Taxonomy
 from migrator.sync.apply import Executor
-from migrator.sync.terms import tag_line_in
 from migrator.wordpress.errors import BlockedError
 from tests.model.line import Killed, Line
 from tests.support.backups import Entry, figure, members, picture, write_backup, write_zip
 from tests.support.cli import run_cli
+from tests.support.copies import tag_line_in
 from tests.support.live import both_routes, writes
 from tests.support.memory_site import URL, MemoryApi
 from tests.support.old_blog import ERROR_PAGE, comment

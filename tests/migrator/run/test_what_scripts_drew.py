@@ -14,7 +14,7 @@ ONLY_AN_AD = (
 
 
 @pytest.mark.parametrize(
-    ("choice", "statuses"), [("publish", ["draft", "publish"]), ("private", ["private"] * 2)]
+    ("choice", "statuses"), [("publish", ["pending", "publish"]), ("private", ["private"] * 2)]
 )
 def test_an_empty_post_is_named_and_not_made_public(choice, statuses):
     only_a_map = '<iframe src="https://www.google.com/maps/embed?pb=1"></iframe>'
@@ -27,7 +27,7 @@ def test_publish_takes_an_empty_post_only_by_its_number(live):
     live.backup = write_backup(Entry(1, ONLY_AN_AD), Entry(2))
     live.migrate("rest", "--status", "publish")
     assert "Empty, and" in live.run("publish", "--all", "--yes").stdout
-    assert live.statuses() == ["draft", "publish"]
+    assert live.statuses() == ["pending", "publish"]
     live.run("publish", "--post", 1, "--yes")
     assert live.statuses() == ["publish", "publish"]
 

@@ -12,7 +12,7 @@ from migrator.sync.decide import decide, is_proven
 from migrator.sync.marker import SHELL, details_of
 from migrator.sync.merge import Held, Wanted, merge, merge_status, merge_terms
 from migrator.sync.plan import Options
-from migrator.sync.terms import tag_line_in, with_tag_line
+from migrator.sync.terms import tag_key, tag_line_in, with_tag_line, without_tag_line
 from tests.support.copies import WRITTEN, copy_of
 
 CATEGORY, TAG = Taxonomy
@@ -198,7 +198,8 @@ def test_the_excerpt(first, on_site, then, sent):
 @pytest.mark.parametrize("tags", [(), ("산책",), ("c#", "c++", "R&D", "<b>", "두 낱말", "[gallery]", "a--b")])
 def test_a_line_of_tags_reads_back_and_leaves_no_trace(tags):
     content = with_tag_line(MARKUP, tags)
-    assert tag_line_in(content) == tags and with_tag_line(content, ()) == MARKUP
+    assert tag_line_in(content, [tag_key(name).label for name in tags]) == tags
+    assert without_tag_line(content, tags) == MARKUP
 
 
 TRAVEL, FOOD = TermKey(CATEGORY, ("여행",)), TermKey(CATEGORY, ("요리",))

@@ -8,15 +8,14 @@ from migrator.model import Taxonomy
 from migrator.sync.marker import SHELL
 from migrator.sync.removal import (
     Use,
+    comments_to_delete,
+    files_to_switch,
     leftovers,
-    misjudged_files,
-    placeholders,
     plan_removal,
     spare_shells,
     to_undo,
     with_new_comments,
 )
-from migrator.sync.terms import with_tag_line
 from migrator.wordpress.resources import OtherContent, SiteComment, SiteTerm
 from tests.support.copies import UPLOADS, copy_of, foreign, upload
 
@@ -182,14 +181,14 @@ SECRET = SiteTerm(7, Taxonomy.TAG, "비밀", "secret", 0)
 @pytest.mark.parametrize(
     ("tag", "other", "is_deleted"),
     [
-        pytest.param(SECRET, foreign(11), True, id="only the line has it"),
+        pytest.param(SECRET, foreign(11), True, id="no post has it"),
         pytest.param(SECRET, foreign(11, tags=[7]), False, id="her own draft has it"),
         pytest.param(replace(SECRET, description="설명"), foreign(11), False, id="she described it"),
-        pytest.param(replace(SECRET, name="딴것"), foreign(11), False, id="no line has it"),
+        pytest.param(replace(SECRET, slug="hers"), foreign(11), False, id="no run made it"),
     ],
 )
 def test_a_run_deletes_a_hidden_posts_tag(tag, other, is_deleted):
-    hidden = copy_of(1, 10, with_tag_line("", ["비밀"]))
+    hidden = copy_of(1, 10, marker={"terms": ("post_tag:secret",)})
     assert tidying([hidden], [other], [], [tag]).terms == [tag] * is_deleted
 
 
@@ -214,7 +213,7 @@ def test_a_run_deletes_a_spare_shell(draft, is_deleted):
 )
 def test_a_run_deletes_a_placeholder(post_id, is_complete, is_deleted):
     comment = SiteComment(1, post_id, "1@tistory.invalid", is_complete)
-    assert placeholders([comment], {10}) == [comment] * is_deleted
+    assert comments_to_delete([comment], {10}) == [comment] * is_deleted
 
 
 @pytest.mark.parametrize(
@@ -243,5 +242,5 @@ def test_a_run_hides_the_file_of_a_deleted_post(item, status, is_hidden):
     ],
 )
 def test_a_file_is_private_unless_a_public_post_shows_it(item, status, becomes_private):
-    changes = dict(misjudged_files([item], [copy_of(1, 10, SHOWN, status=status)]))
+    changes = dict(files_to_switch([item], [copy_of(1, 10, SHOWN, status=status)]))
     assert changes.get(item) is becomes_private
