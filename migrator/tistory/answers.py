@@ -102,6 +102,12 @@ class Answers:
         thread = self.records.thread(number)
         return list(thread.comments) if thread else []
 
+    def withdrawn_comments(self) -> set[int]:
+        """Those that are secret or removed by Tistory. Not the absent: she may be clearing the old blog."""
+        threads = self.records.threads()
+        shown = {comment.id for thread in threads for comment in thread.comments}
+        return {number for thread in threads for number in thread.withdrawn} - shown
+
     def thumbnail(self, number: int) -> Thumbnail | None:
         record = self.records.page(number)
         return record.thumbnail if record else None

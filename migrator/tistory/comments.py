@@ -101,19 +101,22 @@ def _thread(items: dict[int, Item], unreadable: int) -> Thread:
     comments = []
     left_out = Counter(unreadable=unreadable)
     stand_in: dict[int, int | None] = {}  # where the replies to each comment hang
+    withdrawn = set()
     for identifier, item in sorted(items.items()):
         parent = stand_in.get(item["parent"]) if type(item["parent"]) is int else None
         stand_in[identifier] = parent
         if item.get("isSecret") is True:
             left_out["secret"] += 1
+            withdrawn.add(identifier)
         elif (comment := _comment(item, parent)) is None:
             left_out["unreadable"] += 1
         elif _REMOVED in comment.text:
             left_out["removed"] += 1
+            withdrawn.add(identifier)
         else:
             comments.append(comment)
             stand_in[identifier] = identifier
-    return Thread(tuple(comments), **left_out)
+    return Thread(tuple(comments), withdrawn=frozenset(withdrawn), **left_out)
 
 
 def _comment(item: Item, parent: int | None) -> Comment | None:

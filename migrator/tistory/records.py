@@ -90,6 +90,8 @@ class Thread:
     unreadable: int = 0
     as_listed: int | None = None
     """How many the blog's lists counted then."""
+    withdrawn: frozenset[int] = frozenset()
+    """The numbers of those that are secret or removed."""
 
     @property
     def is_empty(self) -> bool:
@@ -115,7 +117,7 @@ class Records:
     def __init__(self, db: sqlite3.Connection, blog: str) -> None:
         self._db = db
         self.blog_key = blog
-        self._fresh_since = datetime.now(UTC) - _LIFETIME  # fixed, so that nothing goes stale in mid-run
+        self._opened = datetime.now(UTC)  # fixed, so that nothing goes stale in mid-run
         rows = db.execute("SELECT subject, asked_at FROM old_blog_answers WHERE blog = ?", (blog,))
         self._times = {subject: datetime.fromisoformat(time) for subject, time in rows}
         self._pages: dict[int, PageRecord | None] = {}
@@ -129,11 +131,15 @@ class Records:
     def thread(self, number: int) -> Thread | None:
         return self._read(f"comments:{number}", Thread)
 
-    def is_fresh(self, subject: Subject, number: int) -> bool:
-        return self._is_fresh(f"{subject}:{number}")
+    def threads(self) -> list[Thread]:
+        names = (name for name in self._times if name.startswith("comments:"))
+        return [thread for name in names if (thread := self._read(name, Thread))]
+
+    def is_fresh(self, subject: Subject, number: int, lifetime: timedelta = _LIFETIME) -> bool:
+        return self._is_fresh(f"{subject}:{number}", lifetime)
 
     def is_current(self, subject: Subject, number: int) -> bool:
-        return self.is_fresh(subject, number) or self._is_fresh(f"unchanged {subject}:{number}")
+        return self.is_fresh(subject, number) or self._is_fresh(f"unchanged {subject}:{number}", _LIFETIME)
 
     def save_page(self, number: int, new: PageRecord) -> None:
         """A worse answer never erases what a better one taught."""
@@ -175,10 +181,10 @@ class Records:
         self._times |= dict.fromkeys(stored, _LONG_AGO)
         self._pages.clear()
 
-    def _is_fresh(self, name: str) -> bool:
+    def _is_fresh(self, name: str, lifetime: timedelta) -> bool:
         # An answer from the future was stored under a wrong clock, so its age is unknown.
         latest = datetime.now(UTC) + timedelta(hours=1)
-        return self._fresh_since <= self._times.get(name, _LONG_AGO) <= latest
+        return self._opened - lifetime <= self._times.get(name, _LONG_AGO) <= latest
 
     def _read(self, name: str, kind: type[_Record]) -> _Record | None:
         if name not in self._times:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from itertools import count, islice
 from urllib.parse import quote
 
@@ -51,6 +52,7 @@ GUESTBOOK_FAILED = NoteKind(
 )
 _MOST_WITNESSES = 10
 _COUNTS_SAMPLED = 3
+_COUNT_IS_TRUSTED = timedelta(days=7)  # a comment that is made secret changes no count
 
 
 @dataclass(frozen=True)
@@ -283,9 +285,13 @@ class Survey:
         changes = {number: listing.shows_change(number, record) for number, record in settled.items()}
         records.expire("post", (number for number, change in changes.items() if change))
         records.confirm("post", (number for number, change in changes.items() if change is False))
-        threads = ((number, records.thread(number)) for number in self._posts)
-        counts = {number: it.as_listed for number, it in threads if it and it.as_listed is not None}
-        records.confirm("comments", (it for it in counts if counts[it] == listing.comment_count(it)))
+        records.confirm("comments", filter(self._has_the_same_comments, self._posts))
+
+    def _has_the_same_comments(self, number: int) -> bool:
+        thread, listed = self._records.thread(number), self._checker.listing.comment_count(number)
+        if thread is None or listed is None or thread.as_listed != listed:
+            return False
+        return not thread.comments or self._records.is_fresh("comments", number, _COUNT_IS_TRUSTED)
 
     def _check_linked_posts(self) -> None:
         """A link needs its post's slug, and whether that may be told."""

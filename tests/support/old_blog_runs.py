@@ -75,8 +75,12 @@ def move(blog, entries, *options):
 
 
 def let_a_day_pass():
+    let_time_pass(hours=25)
+
+
+def let_time_pass(**span):
     with closing(sqlite3.connect("out/state.sqlite", isolation_level=None)) as db:
         db.execute(
             "UPDATE old_blog_answers SET asked_at = ?",
-            [(datetime.now(UTC) - timedelta(hours=25)).isoformat()],
+            [(datetime.now(UTC) - timedelta(**span)).isoformat()],
         )

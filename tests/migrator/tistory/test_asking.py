@@ -11,11 +11,11 @@ import pytest
 
 from migrator.backup.reading import open_backup
 from migrator.config.settings import Bookmarks, Settings
-from migrator.inputs import open_inputs
+from migrator.inputs import open_inputs, stored_answers
 from migrator.workspace import open_workspace
 from tests.support.backups import Entry, write_backup
 from tests.support.old_blog import comment
-from tests.support.old_blog_runs import let_a_day_pass, move
+from tests.support.old_blog_runs import let_a_day_pass, let_time_pass, move
 
 ENTRIES = [Entry(number) for number in (1, 2, 3)]
 MANY = [Entry(number) for number in range(1, 21)]
@@ -192,6 +192,24 @@ def test_the_lists_do_not_vouch_for_a_post_that_is_to_be_published(listed):
     survey(listed)
     listed.serve("/5", status=429)
     assert survey(listed, to_publish={5})[5] == "unknown"
+
+
+def test_a_comment_that_is_made_secret_or_removed_is_withdrawn_and_an_absent_one_is_not(listed):
+    listed.show(MANY[2], comments=[comment(number, "안녕") for number in (2, 3, 4, 5)])
+    survey(listed)
+    removed = comment(3, "운영정책 위배로 관리자 삭제되었습니다.")
+    listed.show(
+        MANY[2], comments=[comment(2, "", secret=True), removed, comment(4, "안녕"), comment(6, "새")]
+    )
+    let_time_pass(days=8)
+    asked(listed)
+    survey(listed)
+    assert [path for path in asked(listed) if path.endswith("/comment")] == [
+        "/m/api/2/comment",
+        "/m/api/3/comment",
+    ]
+    with open_workspace(Path("out")) as workspace:
+        assert stored_answers(workspace.db, "myblog").withdrawn_comments() == {2, 3}
 
 
 @pytest.mark.parametrize("path", ["/sitemap.xml", "/m/api/entry/0/POST"])
