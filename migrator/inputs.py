@@ -85,6 +85,7 @@ class Inputs:
             saver = PostSaver.of(self.backup.folder, self.settings, self.workspace, self.client)
             excluded = certainly_excluded(self.settings, self.backup.original.posts)
             scope = Scope(selected, excluded, refresh, forced, to_publish)
+            self.answers.records.require_recent(selected if to_publish is None else to_publish)
             notes = Survey(self.backup, self.answers.records, saver, scope, self.settings).run(on_progress)
             self.choices = Choices.of(self.settings, self.backup.posts, self.backup.original.posts)
             self.choices.require_known_categories()

@@ -18,6 +18,7 @@ Subject = Literal["post", "comments"]
 SUBJECTS: tuple[Subject, ...] = ("post", "comments")
 
 _LIFETIME = timedelta(days=1)
+_RECENT = timedelta(minutes=10)
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _Record = TypeVar("_Record")
 
@@ -121,6 +122,7 @@ class Records:
         rows = db.execute("SELECT subject, asked_at FROM old_blog_answers WHERE blog = ?", (blog,))
         self._times = {subject: datetime.fromisoformat(time) for subject, time in rows}
         self._pages: dict[int, PageRecord | None] = {}
+        self._must_be_recent: set[str] = set()
         self.blog = self._read("blog", BlogRecord) or BlogRecord()
 
     def page(self, number: int) -> PageRecord | None:
@@ -139,7 +141,14 @@ class Records:
         return self._is_fresh(f"{subject}:{number}", lifetime)
 
     def is_current(self, subject: Subject, number: int) -> bool:
-        return self.is_fresh(subject, number) or self._is_fresh(f"unchanged {subject}:{number}", _LIFETIME)
+        name = f"{subject}:{number}"
+        lifetime = _RECENT if name in self._must_be_recent else _LIFETIME
+        return self._is_fresh(name, lifetime) or self._is_fresh(f"unchanged {name}", lifetime)
+
+    def require_recent(self, numbers: Iterable[int]) -> None:
+        """For a run that can ask before it publishes: a post may have been made private since the morning."""
+        shown = (it for it in numbers if (record := self.page(it)) and record.finding is Finding.READABLE)
+        self._must_be_recent = {f"post:{number}" for number in shown}
 
     def save_page(self, number: int, new: PageRecord) -> None:
         """A worse answer never erases what a better one taught."""

@@ -258,7 +258,7 @@ class Survey:
         return not (self._settled(number) and self._records.is_current("post", number))
 
     def _is_in_doubt(self, subject: Subject, number: int) -> bool:
-        """The lists can vouch for what is public already, but not for what this run may publish."""
+        """For what this run may publish, the lists can vouch only within a day of its page."""
         record, to_publish = self._records.page(number), self._scope.to_publish
         is_readable = record is not None and record.finding is Finding.READABLE
         may_publish = is_readable and (to_publish is None or number in to_publish)

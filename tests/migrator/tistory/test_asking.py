@@ -194,6 +194,27 @@ def test_the_lists_do_not_vouch_for_a_post_that_is_to_be_published(listed):
     assert survey(listed, to_publish={5})[5] == "unknown"
 
 
+@pytest.mark.parametrize(("broken", "pages"), [("/nothing", [1, 2]), ("/sitemap.xml", range(1, 7))])
+def test_a_post_made_private_since_the_morning_is_not_published(broken, pages, listed):
+    move(listed, MANY[:8])
+    listed.hide(MANY[1])
+    listed.serve(broken, "{}")
+    let_time_pass(hours=9)
+    asked(listed)
+    statuses = move(listed, MANY[:8]).statuses
+    assert [number for number in statuses if statuses[number] == "private"] == [2, 7, 8]
+    assert [number for number in statuses if statuses[number] == "publish"] == [1, 3, 4, 5, 6]
+    assert sorted(set(asked(listed))) == [f"/{number}" for number in pages]  # 1 shows that the blog is up
+
+
+def test_the_mornings_answer_holds_only_for_what_is_public_already(listed):
+    survey(listed)
+    let_time_pass(hours=9)
+    listed.serve("/5", status=429)
+    seen = survey(listed, to_publish={5})
+    assert (seen[4], seen[5]) == ("public", "unknown")
+
+
 def test_a_comment_that_is_made_secret_or_removed_is_withdrawn_and_an_absent_one_is_not(listed):
     listed.show(MANY[2], comments=[comment(number, "안녕") for number in (2, 3, 4, 5)])
     survey(listed)
