@@ -1,4 +1,4 @@
-"""Removes from a picture where it was taken, and leaves the rest of the file as it is.
+"""Removes from a picture or a video where it was taken, and leaves the rest of the file as it is.
 
 Every format stores Exif and XMP in the same form, and so do the previews and clips that phones append to a
 photo. So they are searched for in the whole file, with no need to know its layout. Bytes are overwritten and
@@ -7,10 +7,13 @@ never added or removed, which keeps every offset true.
 
 import io
 import re
+import shutil
+import tempfile
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import IO, Literal, NamedTuple
 
 from migrator.model import SourceFile
 
@@ -52,19 +55,59 @@ _IN_FREE_TEXT = re.compile(
 _MAY_HOLD_METADATA = re.compile(
     rb"\xff\xd8|\x89PNG|GIF8|RIFF....WEBP|II\*\0|MM\0\*|....ftyp(?:avi[fs]|he[iv][cxms]|m[is]f1)", re.DOTALL
 )
+_VIDEO_STARTS = (b"ftyp", b"moov", b"mdat", b"wide", b"free")  # the first box of an MP4, MOV or 3GP
+_PLACE_BOX = re.compile(rb"\0\0(..)(?:\xa9xyz|loci)", re.DOTALL)  # with its size
+_MAX_BOX_BYTES = 64 << 20
 
 
 def without_location(source: SourceFile) -> SourceFile:
-    """The very same source if it is no picture, or has no coordinates."""
+    """The very same source if it is no picture or video, or has no coordinates."""
 
     def read() -> bytes:
         with source.open() as stream:
-            head = stream.read(12)
-            return head + stream.read() if _MAY_HOLD_METADATA.match(head) else b""
+            return stream.read()
 
-    if blank_location(data := read()) == data:
-        return source
-    return SourceFile(source.name, source.size, lambda: io.BytesIO(blank_location(read())))
+    with source.open() as stream:
+        if _MAY_HOLD_METADATA.match(head := stream.read(12)):
+            if blank_location(data := head + stream.read()) != data:
+                return SourceFile(source.name, source.size, lambda: io.BytesIO(blank_location(read())))
+        elif head[4:8] in _VIDEO_STARTS and (boxes := dict(_blanked_boxes(stream, source.size))):
+            return SourceFile(source.name, source.size, partial(_with_boxes, source, boxes))
+    return source
+
+
+def _blanked_boxes(video: IO[bytes], length: int) -> Iterator[tuple[int, bytes]]:
+    """Each box that tells a location, blanked, with its offset. Frames and sound are not looked into."""
+    start = 0
+    while start + 8 <= length:
+        video.seek(start)
+        head = video.read(8)
+        if (size := int.from_bytes(head[:4]) or length - start) == 1:  # too large for four bytes
+            head += video.read(8)
+            size = int.from_bytes(head[8:])
+        if size < len(head):
+            return
+        if head[4:8] != b"mdat" and size <= _MAX_BOX_BYTES:
+            box = head + video.read(size - len(head))
+            blanked = bytearray(_zero_digits(_IN_A_CLIP, _blank_metadata(box)))
+            for place in _PLACE_BOX.finditer(box):
+                if 8 < (place_size := int.from_bytes(place[1])) <= len(box) - place.start():
+                    blanked[place.end() - 4 : place.start() + place_size] = b"free" + bytes(place_size - 8)
+            if blanked != box:
+                yield start, bytes(blanked)
+        start += size
+
+
+def _with_boxes(video: SourceFile, boxes: dict[int, bytes]) -> IO[bytes]:
+    """A copy on disk, since a video may not fit into memory."""
+    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    with video.open() as stream:
+        shutil.copyfileobj(stream, copy)
+    for start, box in boxes.items():
+        copy.seek(start)
+        copy.write(box)
+    copy.seek(0)
+    return copy
 
 
 def blank_location(picture: bytes) -> bytes:

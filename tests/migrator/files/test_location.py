@@ -12,7 +12,7 @@ from PIL.TiffImagePlugin import IFDRational
 
 from migrator.config.settings import Settings
 from migrator.files.finder import FileFinder
-from migrator.files.location import blank_location
+from migrator.files.location import blank_location, without_location
 from migrator.files.naming import hash_of
 from migrator.files.remote import RemoteFiles
 from migrator.model import SourceFile
@@ -197,6 +197,38 @@ def test_with_no_option_a_photo_looks_the_same_and_tells_nothing(kind, options):
     seen, original = (ImageOps.exif_transpose(opened(data)) for data in (result, photo))
     assert (seen.size, seen.tobytes()) == (original.size, original.tobytes())
     assert not has_gps(result) and list(notes(1)) == ["LocationRemoved"]
+
+
+def box(kind, *content):
+    return (8 + sum(map(len, content))).to_bytes(4) + kind + b"".join(content)
+
+
+FRAMES = b"\0\0\0\x10loci +11.1111+111.1111 " * 9
+PLACES = {
+    "Android": box(b"udta", box(b"\xa9xyz", b"\0\x12\x15\xc7+37.5665+126.9780/")),
+    "3GP": box(b"udta", box(b"loci", bytes(6), b"Seoul\0\0\0\x7e\xfa\x5e\0\x25\x91\x06")),
+    "iPhone": box(b"meta", box(b"ilst", box(b"\0\0\0\1", box(b"data", b"+37.5665+126.9780+038.000/")))),
+    "XMP": box(b"udta", box(b"XMP_", b'<rdf:Description exif:GPSLatitude="37,33.5665N"/>')),
+}
+
+
+def video(metadata):
+    frames = b"\0\0\0\1mdat" + (16 + len(FRAMES)).to_bytes(8) + FRAMES
+    return box(b"ftyp", b"mp42", bytes(4)) + frames + box(b"moov", metadata, box(b"trak", b"velocity"))
+
+
+@pytest.mark.parametrize("maker", PLACES)
+def test_a_video_loses_its_location_and_keeps_its_frames(maker):
+    result = moved(clip := video(PLACES[maker]), "a.mp4")
+    before, after = clip.split(PLACES[maker])
+    assert len(result) == len(clip) and result.startswith(before) and result.endswith(after)
+    assert b"5665" not in result and b"\x25\x91" not in result and "LocationRemoved" in notes(1)
+
+
+def test_a_video_with_no_location_stays_as_it_is_wherever_it_is_cut_off():
+    for data in (video(b"")[:end] for end in range(len(video(b"")) + 1)):
+        source = SourceFile("a.mp4", len(data), partial(io.BytesIO, data))
+        assert without_location(source) is source
 
 
 def test_the_config_can_keep_the_location():
