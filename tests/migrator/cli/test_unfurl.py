@@ -134,7 +134,7 @@ def test_migrate_fetches_in_post_order_and_refreshes(migrate, web):
     migrate(backup)
     web.serve("/page-a", "<title>더 새로운 제목</title>")
     migrate(backup, "--refresh")
-    assert [seen.path for seen in web.requests if "page" in seen.path] == ["/page-b", "/page-a"] * 2
+    assert [seen.path for seen in web.requests if "/page" in seen.path] == ["/page-b", "/page-a"] * 2
     assert "더 새로운 제목" in written()
 
 

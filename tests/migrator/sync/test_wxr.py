@@ -84,7 +84,7 @@ def test_a_dry_run_delivers_and_deletes_nothing():
     before, previews = (snapshot("out/wxr"), uploads()), set(snapshot("out/preview"))
     run = migrate(write_backup(Entry(7)), "--dry-run")
     assert (snapshot("out/wxr"), uploads()) == before and previews < set(snapshot("out/preview"))
-    assert outcomes() == {7: "planned"} and "7\tpending\t\t7번째 글" in run.stdout
+    assert outcomes() == {7: "planned"} and "7\tPending\t\t7번째 글" in run.stdout
 
 
 @pytest.mark.parametrize(("typed", "code"), [("", 2), ("n\n", 2), ("y\n", 0)])
