@@ -15,7 +15,6 @@ from migrator.config.settings import Route
 from migrator.i18n import Message, _
 from migrator.wordpress.api import SiteApi
 from migrator.wordpress.connection import Tell
-from migrator.wordpress.diagnosis import is_application_password
 from migrator.wordpress.errors import REFUSALS, RejectedError, SiteError, require_confirmation
 from migrator.wordpress.rest_client import Body, Deleted, Identified, RestClient
 from migrator.wordpress.retry import FEW_RETRIES, retrying
@@ -52,12 +51,10 @@ class Akismet:
         raise RejectedError(reason, 403, "akismet")
 
     def resume_after_earlier_run(self) -> None:
-        site = self._site
-        is_rest_open = not site.why_not_rest and is_application_password(site.connection.login.password)
-        if site.rest and site.may("activate_plugins") and is_rest_open:
+        if (rest := self._site.rest_if_open) and self._site.may("activate_plugins"):
             with suppress(SiteError):
-                if _records(site.rest):
-                    self._resume(site.rest)
+                if _records(rest):
+                    self._resume(rest)
 
     def close(self) -> None:
         """Resumes the plugin, also where the run was cancelled."""

@@ -429,17 +429,19 @@ def _read_other_content(client: RestClient) -> Iterator[OtherContent]:
         yield from (OtherContent("", branding.site_logo), OtherContent("", branding.site_icon))
     with suppress(*REFUSALS):
         yield from (OtherContent(it.rendered, 0) for it in client.read_whole("/wp/v2/widgets", list[_Widget]))
-    yield from _entries(client, "/wp/v2/menu-items", _MenuItem)
+    yield from _entries(client, "/wp/v2/menu-items", _MenuItem, context="view")  # as an Editor may
     with suppress(*REFUSALS):
         for name, kind in client.read_whole("/wp/v2/types", dict[str, _Type]).items():
             if name not in TYPES_READ_ELSEWHERE and kind.rest_base.replace("-", "_").isidentifier():
-                yield from _entries(client, f"/{kind.rest_namespace}/{kind.rest_base}", _Entry)
+                yield from _entries(client, f"/{kind.rest_namespace}/{kind.rest_base}", _Entry, status="any")
 
 
-def _entries(client: RestClient, route: str, shape: type[_Entry] | type[_MenuItem]) -> Iterator[OtherContent]:
+def _entries(
+    client: RestClient, route: str, shape: type[_Entry] | type[_MenuItem], **query: object
+) -> Iterator[OtherContent]:
     with suppress(*REFUSALS):
         for page in count(1):
-            rows, more = client.read_list(route, shape, page, status="any")
+            rows, more = client.read_list(route, shape, page, **query)
             yield from (row.as_other_content() for row in rows)
             if not more:
                 return

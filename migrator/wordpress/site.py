@@ -14,6 +14,7 @@ from migrator.model import MediaFile, PostType, Taxonomy
 from migrator.text import as_html, with_emoji_as_references
 from migrator.wordpress.api import Account, Page, SiteApi
 from migrator.wordpress.connection import Connection
+from migrator.wordpress.diagnosis import is_application_password
 from migrator.wordpress.discovery import Permalinks, on_site
 from migrator.wordpress.errors import REFUSALS, BlockedError, RejectedError, SiteError, TransientError
 from migrator.wordpress.findings import Finding
@@ -32,7 +33,8 @@ from migrator.wordpress.resources import (
     SitePost,
     SiteTerm,
 )
-from migrator.wordpress.rest_client import RestClient
+from migrator.wordpress.rest_api import RestApi
+from migrator.wordpress.rest_client import Identified, RestClient
 from migrator.wordpress.retry import retrying
 from migrator.wordpress.xmlrpc_api import XmlRpcClient
 
@@ -71,6 +73,12 @@ class Site:
     def wordpress_url(self) -> str:
         """The folder of `wp-admin` and `wp-content`, which may lie below the site's address."""
         return on_site(self.account.wordpress_address, self.account.home, self.url) or self.url
+
+    @property
+    def rest_if_open(self) -> RestClient | None:
+        """Where it may take the password, whatever the route."""
+        is_open = not self.why_not_rest and is_application_password(self.connection.login.password)
+        return self.rest if is_open else None
 
     def may(self, capability: str) -> bool:
         return capability in self.account.capabilities
@@ -115,7 +123,31 @@ class Site:
             yield from self._all(partial(self.api.list_public_slugs, post_type))
 
     def other_content(self) -> list[OtherContent]:
-        return [each.with_linked_terms() for each in retrying(self.connection, self.api.list_other_content)]
+        found = retrying(self.connection, self.api.list_other_content)
+        if self.xmlrpc:
+            found += self._hidden_from_xmlrpc(self.xmlrpc)
+        elif self.rest and not self.may("manage_options"):
+            found += self._theme_as_shown()
+        return [each.with_linked_terms() for each in found]
+
+    def _hidden_from_xmlrpc(self, xmlrpc: XmlRpcClient) -> list[OtherContent]:
+        """XML-RPC tells nothing of widgets, logo and icon, nor what a classic menu names."""
+        found = self._theme_as_shown()
+        if rest := self.rest_if_open:
+            with suppress(SiteError):
+                rest.read("/wp/v2/users/me", Identified)  # or each list would be refused, and look empty
+                return found + retrying(self.connection, RestApi(rest, None).list_other_content)
+        if retrying(self.connection, xmlrpc.may_have_classic_menu):
+            # Not a tag with no public post: it may be a private post's, which must be free to go.
+            terms = (*self.terms(Taxonomy.CATEGORY), *(it for it in self.terms(Taxonomy.TAG) if it.count))
+            found.append(OtherContent("", 0, frozenset(term.id for term in terms)))
+        return found
+
+    def _theme_as_shown(self) -> list[OtherContent]:
+        """A search that finds nothing shows a visitor the logo, the icon and the widgets, and no post."""
+        with suppress(SiteError):
+            return [OtherContent(self.connection.send("GET", f"{self.url}/?s=t2w0nothing").text, 0)]
+        return []
 
     def post(self, post_type: PostType, post_id: int) -> SitePost:
         return retrying(self.connection, partial(self.api.get_post, post_type, post_id))

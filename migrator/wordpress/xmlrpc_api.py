@@ -240,6 +240,11 @@ class XmlRpcClient:
                 raise
         return None
 
+    def may_have_classic_menu(self) -> bool:
+        """Only an Administrator is told."""
+        method = posts.GetPosts({"post_type": "nav_menu_item", "number": 1}, ["post_id"])
+        return self.unless_fault(method, list[object], 401, 403) != []
+
     def _result_of(self, name: str, arguments: Iterable[Any]) -> object:
         self.writes += not name.startswith("wp.get")
         connection, body = self.connection, dumps(tuple(arguments), name).encode("utf-8", "replace")
@@ -351,7 +356,6 @@ class XmlRpcApi:
         return [post.slug for post in found], more
 
     def list_other_content(self) -> list[OtherContent]:
-        """XML-RPC tells nothing of widgets or the logo."""
         method = _PostTypes({}, ["name"])
         found = []
         for name in self.client.call(method, dict[str, object]).keys() - TYPES_READ_ELSEWHERE:

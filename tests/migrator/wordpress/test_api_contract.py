@@ -11,6 +11,8 @@ import requests
 from migrator.config.settings import Route, Settings
 from migrator.files.naming import hash_of, identify
 from migrator.model import Login, PostType, SourceFile, Taxonomy
+from migrator.sync.copies import Mentions
+from migrator.sync.removal import Use
 from migrator.wordpress.connect import connect
 from migrator.wordpress.errors import RejectedError, is_comments_closed
 from migrator.wordpress.resources import CommentFields, NewPost, NewTerm, PostQuery
@@ -223,8 +225,40 @@ def test_the_terms_that_menus_name(wordpress, route):
     wordpress.rest("POST", "navigation", content=links, status="publish")
     with connected(wordpress, route) as site:
         named = {term_id for each in site.other_content() for term_id in each.term_ids}
-        assert named == ({classic, linked} if route == "rest" else {linked})
+        assert named == {classic, linked}
         assert {it.id for it in site.terms(CATEGORY) if it.description == "설명"} == {classic, linked}
+
+
+@pytest.mark.parametrize("role", ["administrator", "editor"])
+@pytest.mark.parametrize("route", ["rest", "xmlrpc"])
+def test_what_the_theme_uses_is_known_even_where_it_cannot_be_asked_for(wordpress, route, role):
+    with connected(wordpress, "rest") as site:
+        icon, in_widget, in_post = (
+            site.api.upload(replace(FILE, name=f"t2w-{digit * 20}.png"), 0) for digit in "123"
+        )
+    named, other = (wordpress.rest("POST", "categories", name=name)["id"] for name in "ab")
+    used, empty = (wordpress.rest("POST", "tags", name=name)["id"] for name in "cd")
+    wordpress.rest("POST", "posts", content=f'<img src="{in_post.url}">', tags=[used], status="publish")
+    wordpress.rest("POST", "settings", site_icon=icon.id)
+    wordpress.plugin(f"add_action('wp_footer', fn() => print('<img src=\"{in_widget.url}\">'));")
+    wordpress.php(f"(new WP_User(1))->set_role('{role}');")
+    login = Login(wordpress.user, wordpress.password if route == "rest" else "admin")
+
+    def uses():
+        with connect(wordpress.url, login, Settings(to=Route(route)), threading.Event()) as site:
+            return [Use.of(each) for each in site.other_content()]
+
+    if (route, role) != ("rest", "administrator"):  # who is told of each widget
+        files = Mentions.together([use.files for use in uses()])
+        assert list(map(files.may_use_file, (icon, in_widget, in_post))) == [True, True, False]
+    if role == "administrator":
+        assert not any(use.term_ids for use in uses())
+    item = f"['menu-item-type' => 'taxonomy', 'menu-item-object' => 'category', 'menu-item-object-id' => {named}]"
+    wordpress.php(
+        f"wp_update_nav_menu_item(wp_create_nav_menu('m'), 0, {item} + ['menu-item-status' => 'publish']);"
+    )
+    kept = {term_id for use in uses() for term_id in use.term_ids} & {named, other, used, empty}
+    assert kept == ({named} if route == "rest" else {named, other, used})
 
 
 def test_who_can_list_a_file(site):
