@@ -127,7 +127,7 @@ class LiveTarget:
         for number in executor.copies:
             self._keep_receipt(number)
         self.notes += tidying.remove_leftovers(executor, self.plan, self._refused_posts, self._with_location)
-        tidying.remove_comments(executor, ())
+        tidying.remove_comments(executor, self._inputs.answers.withdrawn_comments())
 
     def _set_time_zone(self) -> bool:
         if needs_time_zone(self._site):

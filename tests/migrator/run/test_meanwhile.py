@@ -144,6 +144,13 @@ def test_closing_the_old_blog_does_not_empty_the_new_one(site, old_blog, asking,
     assert len(site.db.public_posts()) == still_public and ("closing it" in said) == (still_public == 10)
 
 
+def test_a_comment_that_its_author_makes_secret_leaves_the_site(site, old_blog, asking):
+    for is_secret in (False, True):
+        old_blog.show(PUBLIC, comments=[comment(1, "안녕"), comment(2, "전화번호", secret=is_secret)])
+        site.migrate([PUBLIC], *asking, "--refresh")
+        assert len(site.db.comments) == 2 - is_secret
+
+
 def test_an_opening_that_she_cuts_after_publishing_leaves_the_excerpt(site):
     site.migrate(entries := [replace(PUBLIC, body=f"<p>{OPENING}</p>{WALK}")], *VOUCHED)
     site.change(1, content=site.first.content.replace(OPENING, ""))

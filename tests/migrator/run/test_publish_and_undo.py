@@ -79,7 +79,7 @@ def test_undo_spares_what_the_rest_of_the_site_shows(live, route):
     """)
     live.wordpress.plugin("add_action('widgets_init', fn() => register_sidebar(['id' => 'side']));")
     live.run("undo", "--to", route, "--yes")
-    kept = [pattern, product, logo, widget] if route == "rest" else [pattern, product]
+    kept = [pattern, product, logo, widget]
     assert [item["ID"] for item in live.everything()["media"]] == [item["ID"] for item in kept]
 
 
