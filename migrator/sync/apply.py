@@ -397,11 +397,16 @@ class Executor:
 
     def _update(self, copy: Copy, attempts: Sequence[PostFields]) -> SitePost:
         """The first that the site takes. A firewall that spares the content does not spare the excerpt."""
+
+        def send(fields: PostFields) -> SitePost:
+            stored = self.site.update(copy.post.type, copy.post.id, fields)
+            return replace(stored, excerpt=fields.get("excerpt", copy.post.excerpt))
+
         *first, last = (fields for place, fields in enumerate(attempts) if fields not in attempts[:place])
         for fields in first:
             with suppress(*REFUSALS):
-                return self.site.update(copy.post.type, copy.post.id, fields)
-        return self.site.update(copy.post.type, copy.post.id, last)
+                return send(fields)
+        return send(last)
 
 
 def _without_excerpt(fields: PostFields) -> PostFields:

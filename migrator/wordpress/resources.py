@@ -35,6 +35,7 @@ class SitePost:
     cover_id: int
     modified: datetime = _UNDATED
     excerpt: str = ""
+    """Like the content, it is left out of a light list. REST also leaves it out of the reply to a write."""
     is_dated_in_utc: bool = False
     has_password: bool = False
 

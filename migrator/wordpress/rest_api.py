@@ -91,7 +91,6 @@ class _PostRow(Struct):
     link: str
     date: str | None = None
     modified_gmt: str | None = None
-    excerpt: RawOnly = RawOnly("")
     categories: list[int] = []
     tags: list[int] = []
     featured_media: int = 0
@@ -110,17 +109,25 @@ class _PostRow(Struct):
             {Taxonomy.CATEGORY: self.categories, Taxonomy.TAG: self.tags},
             self.featured_media,
             gmt_date(self.modified_gmt or ""),
-            self.excerpt.raw,
+            "",
             self.date == self.date_gmt,
             bool(self.password),
         )
 
 
-class _WholePostRow(_PostRow, kw_only=True):
+class _WrittenPostRow(_PostRow, kw_only=True):
     content: RawOnly
 
     def as_post(self) -> SitePost:
         return replace(super().as_post(), content=self.content.raw)
+
+
+class _WholePostRow(_WrittenPostRow, kw_only=True):
+    excerpt: RawOnly = RawOnly("")
+    """To tell even an empty one, WordPress renders the whole post, so no write asks for it."""
+
+    def as_post(self) -> SitePost:
+        return replace(super().as_post(), excerpt=self.excerpt.raw)
 
 
 class _MediaRow(Struct):
@@ -281,12 +288,12 @@ class RestApi:
 
     def create_post(self, post: NewPost) -> SitePost:
         return self.client.write(
-            _POSTS[post.type], _WholePostRow, Body.of_json(_new_post_json(post))
+            _POSTS[post.type], _WrittenPostRow, Body.of_json(_new_post_json(post))
         ).as_post()
 
     def create_posts(self, posts: Sequence[NewPost]) -> list[SitePost | None]:
         rows = self.client.write_batch(
-            [(_POSTS[post.type], _new_post_json(post)) for post in posts], _WholePostRow
+            [(_POSTS[post.type], _new_post_json(post)) for post in posts], _WrittenPostRow
         )
         return [row.as_post() if row else None for row in rows]
 
@@ -296,7 +303,7 @@ class RestApi:
 
     def update_post(self, post_type: PostType, post_id: int, fields: PostFields) -> SitePost:
         body = Body.of_json(_post_json(post_type, fields))
-        row = self.client.write(f"{_POSTS[post_type]}/{post_id}", _WholePostRow, body)
+        row = self.client.write(f"{_POSTS[post_type]}/{post_id}", _WrittenPostRow, body)
         require_confirmation(row.id == post_id)
         return row.as_post()
 
