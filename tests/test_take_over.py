@@ -49,7 +49,7 @@ def test_nothing_is_doubled_or_taken_for_edited(live, moved_by, route):
         ("Absent", TEMPLATE)
     }
 
-    live.migrate(route, "--status", "publish", "--post", "1-2,7,12,14")
+    live.migrate(route, "--status", "publish", "--post", "1-2,7,10-17")
     live.migrate(route)
     left = {number for number, outcome in outcomes().items() if outcome not in ("updated", "unchanged")}
     assert left == {EDITED, TEMPLATE} and "EditedOnSite" in notes(EDITED)

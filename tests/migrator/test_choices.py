@@ -120,12 +120,12 @@ def test_rules_made_after_a_move_are_honoured_by_every_command(live, route):
 
     live.migrate(route)
     assert outcomes() == {1: "updated", 2: "skipped", 3: "unchanged"}
-    assert "pending" in notes(2)["ExcludedButOnSite"] and "undo --post 2" in notes(2)["ExcludedButOnSite"]
+    assert "Pending" in notes(2)["ExcludedButOnSite"] and "undo --post 2" in notes(2)["ExcludedButOnSite"]
     assert "새 &lt;문단" in live.post(1)["post_content"]
     assert "2 of 2 posts" in live.verify().stdout
 
     live.run("publish", "--all", "--yes")
-    assert live.statuses() == ["publish", "draft", "publish"]
+    assert live.statuses() == ["publish", "pending", "publish"]
 
     live.run("undo", "--post", 2, "--yes")
     assert list(live.posts()) == ["1번째 글", "3번째 글"] and live.counts()["media"] == 1

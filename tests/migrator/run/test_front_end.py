@@ -45,7 +45,7 @@ def test_a_live_run_asks_first_can_be_cancelled_and_goes_on(live):
     assert refusing.questions and live.counts()["posts"] == 0
 
     with pytest.raises(RunStoppedError):
-        migrate_in_a_thread(FakeFrontEnd(login, cancel_after=12 + 1), **site)  # each is converted first
+        migrate_in_a_thread(FakeFrontEnd(login, cancel_after=1, cancel_in="Sending posts"), **site)
     assert 1 <= len(report()["posts"]) < 12 and report()["notes"][0]["kind"] == "RunStopped"
 
     outcomes = migrate_in_a_thread(FakeFrontEnd(login), **site).totals.outcomes

@@ -305,7 +305,7 @@ def test_an_authors_undo_leaves_her_pictures_served_but_unlisted(live, monkeypat
     monkeypatch.setenv("WP_USER", live.wordpress.author_user)
     monkeypatch.setenv("WP_PASSWORD", live.wordpress.author_password)
     write_backup(PICTURED)
-    live.migrate("rest")
+    live.migrate("rest", "--status", "publish")
     assert "An Administrator's undo" in live.run("undo", "--yes").stdout
     site = live.everything()
     live.wordpress.rest("DELETE", f"posts/{site['posts'][0]['ID']}", force=True)
@@ -323,7 +323,7 @@ def test_the_next_run_repairs_what_a_request_did_after_its_run(live, old_blog, a
             return Reply(504)
 
     write_backup(PUBLIC)
-    live.migrate(route)
+    live.migrate(route, "--status", "draft")
     old_blog.show(PUBLIC, comments=[comment(1, "안녕")])
     live.proxy.rule = lambda it: Hold() if not late and writes(it) and request_with in it.body else None
     live.migrate(route, *asking)

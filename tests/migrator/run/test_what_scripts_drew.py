@@ -26,7 +26,7 @@ def test_an_empty_post_is_named_and_not_made_public(choice, statuses):
 def test_publish_takes_an_empty_post_only_by_its_number(live):
     live.backup = write_backup(Entry(1, ONLY_AN_AD), Entry(2))
     live.migrate("rest", "--status", "publish")
-    assert "Empty, and" in live.run("publish", "--all", "--yes").stdout
+    assert "Empty, so not published: 1" in live.run("publish", "--all", "--yes").stdout
     assert live.statuses() == ["pending", "publish"]
     live.run("publish", "--post", 1, "--yes")
     assert live.statuses() == ["publish", "publish"]

@@ -94,7 +94,7 @@ def test_ticks_go_from_the_report_to_step_5_and_outlast_a_restart(page, live):
         assert live.statuses() == ["pending", "publish", "pending"]
 
         live.wordpress.rest("POST", f"posts/{live.post(2)['ID']}", status="draft")
-        assert ticked(tab.press("Choose posts"), "post") == [] and "2번째 글" in tab.text
+        assert ticked(tab.press("Choose posts"), "post") == [] and "2번째 글" not in tab.text
 
 
 def test_a_draft_is_read_on_the_site_while_the_previews_are_ahead_of_it(live):

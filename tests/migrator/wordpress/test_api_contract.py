@@ -138,9 +138,10 @@ def test_a_pending_post_keeps_its_slug_and_date(site):
     assert (post.modified == DATE) == site.is_rest  # REST's new post counts as modified at its own date
     for status in ("pending", "draft", "pending", "publish"):
         post = site.api.update_post(POST, post.id, {"status": status, "excerpt": "a &amp; b"})
-        assert (post.status, post.slug, post.date, post.excerpt) == (status, "글", DATE, "a &amp; b")
+        assert (post.status, post.slug, post.date) == (status, "글", DATE)
+    assert site.api.get_post(POST, post.id).excerpt == "a &amp; b"
     assert datetime.now(UTC) - post.modified < timedelta(hours=1)
-    assert site.update(post, excerpt="").excerpt == ""
+    assert site.api.get_post(POST, site.update(post, excerpt="").id).excerpt == ""
 
 
 @pytest.mark.parametrize("few", [20, 0], ids=["one by one", "by listing"])
