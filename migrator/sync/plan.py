@@ -25,6 +25,7 @@ from migrator.model import (
 )
 from migrator.sync.copies import Copy
 from migrator.sync.marker import details_of
+from migrator.sync.merge import merge_status
 from migrator.sync.slugs import Slugs, encoded, is_slug_of, wanted_slug
 from migrator.sync.state import State
 from migrator.sync.terms import term_slugs
@@ -316,7 +317,11 @@ def _link_to(planned: PlannedPost, inputs: Inputs, state: State, site: str, opti
     post, number = planned.post, planned.post.number
     copy, twin = state.copies.get(number), state.lookalikes.get(number)
     is_public = number in state.public and not planned.answer.visibility.is_hidden
-    # One that the user has edited is left alone, perhaps with the slug of an earlier title.
+    if copy and number in options.selected and (options.force or not copy.is_edited):  # as the run leaves it
+        is_public = merge_status(planned.status, copy)[0] == Status.PUBLISH and (
+            is_public or planned.status is Status.PUBLISH
+        )
+    # One that the run leaves alone may have the slug of an earlier title.
     has_own_slug = not (copy or twin) or is_slug_of(planned.slug, post, planned.answer.slug)
     if is_public or number == GUESTBOOK_NUMBER or (planned.status is Status.PUBLISH and has_own_slug):
         return address_of_post(site, post.type, planned.slug)

@@ -96,6 +96,15 @@ def test_a_link_to_a_post_that_waits_goes_by_id_and_by_name_once_that_is_public(
     assert "?name=diary" in site.post(1).content
 
 
+def test_a_link_is_right_at_once_for_the_status_that_the_same_run_gives_its_post(site):
+    site.migrate([LINKING, DIARY], *OFFLINE)
+    site.change(2, slug="her-own")
+    site.migrate([LINKING, DIARY], *VOUCHED)
+    assert "?name=her-own" in site.post(1).content
+    site.migrate([LINKING, DIARY], *OFFLINE, "--status", "private")
+    assert f"?p={site.post(2).id}" in site.post(1).content
+
+
 def test_import_files_link_to_a_post_that_waits_by_an_old_slug():
     migrate(write_backup(LINKING, DIARY))
     assert "?name=myblog-2" in content(items()[1]) and "diary" not in content(items()[1])
