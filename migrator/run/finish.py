@@ -85,7 +85,7 @@ def _set_up(site: Site, profile: BlogProfile, out: Path, front: FrontEnd, ask: A
     if changes:
         front.tell(Message("This will be set on the site:"))
         for subject, same in groupby(changes, lambda part: part.subject):
-            front.tell(_line(subject, ", ".join(part.summary for part in same)))
+            front.tell(_line(subject, ", ".join(part.summary for part in same if part.summary)))
         require_consent(front, _("Go on?"))
     # What she chose herself is hers: another name is only offered, and another design not even that.
     hers = [part for part in due if part not in changes]

@@ -340,7 +340,7 @@ class _Look:
         usual = {"home", "archive", "search"}
         stand_in = [] if usual <= {it.slug for it in templates} else ["index"]
         lists = [it for it in templates if it.slug in (*usual, "category", "tag", *stand_in)]
-        return [self._template(Subject.LISTS, "templates", it, _as_list(it), it.slug) for it in lists]
+        return [self._template(Subject.LISTS, "templates", it, _as_list(it)) for it in lists]
 
     def footer(self) -> list[Part]:
         self._require("edit_theme_options")
@@ -351,7 +351,7 @@ class _Look:
             for it, dead in footers
         ]
 
-    def _template(self, subject: Subject, kind: str, it: _Document, wanted: str, summary: str = "") -> Part:
+    def _template(self, subject: Subject, kind: str, it: _Document, wanted: str) -> Part:
         """Its value is empty for as long as it is the theme's own file."""
         route = f"{kind}/{it.id}"
 
@@ -359,7 +359,7 @@ class _Look:
             return self._post(route, _Document, content=markup).content.raw if markup else self._delete(route)
 
         value = it.content.raw if it.source == "custom" else ""
-        return Part(subject, route, value, wanted, it.source != "custom", write, summary)
+        return Part(subject, route, value, wanted, it.source != "custom", write)
 
     def highlighter(self) -> list[Part]:
         """Its value is the plugin's status, and empty while it is not installed."""
