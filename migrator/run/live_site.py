@@ -183,6 +183,12 @@ def tell_forecast(target: LiveTarget, inputs: Inputs, front: FrontEnd) -> Foreca
             skipped=outcomes[Outcome.SKIPPED],
         )
         front.tell(message)
+    if tally.newly_hidden:
+        message = Message(
+            "These posts are public on the site, and will be made private: {numbers}",
+            numbers=listed(tally.newly_hidden),
+        )
+        front.tell(message, is_warning=True)
     for note in pictures.space_notes(inputs, sources):
         front.tell(note)
     pictures.warn_if_shrinking_changed(inputs, tally.addresses_in_use, front)

@@ -44,6 +44,7 @@ class Tally:
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     statuses: dict[int, str | None] = field(default_factory=dict)
     newly_public: int = 0
+    newly_hidden: list[int] = field(default_factory=list)
     terms: set[TermKey] = field(default_factory=set)
     comments: int = 0
     """Of the posts whose comments are sent. The site may have some of them already."""
@@ -76,7 +77,10 @@ class LiveTarget:
         tally, executor = self.tally, self.executor
         number, action = planned.post.number, executor.decide(planned, post)
         tally.outcomes[number], tally.statuses[number] = action.outcome, action.status
-        tally.newly_public += action.status == Status.PUBLISH and number not in executor.state.public
+        was_public, is_public = number in executor.state.public, action.status == Status.PUBLISH
+        tally.newly_public += is_public and not was_public
+        if was_public and not is_public:
+            tally.newly_hidden.append(number)
         self._with_location.update(self._outcomes.located(post) if post else ())
         if post and action.verb in (Verb.CREATE, Verb.UPDATE):
             new = (each for key in action.new_terms for each in key.with_parents())

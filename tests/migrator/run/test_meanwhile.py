@@ -142,6 +142,7 @@ def test_closing_the_old_blog_does_not_empty_the_new_one(site, old_blog, asking,
         old_blog.hide(entry)
     said = site.migrate(entries, *asking, "--refresh")
     assert len(site.db.public_posts()) == still_public and ("closing it" in said) == (still_public == 10)
+    assert ("will be made private: 9, 10" in said) == (still_public == 8)
 
 
 def test_a_comment_that_its_author_makes_secret_leaves_the_site(site, old_blog, asking):
