@@ -83,8 +83,9 @@ class OtherContent(NamedTuple):
     term_ids: frozenset[int] = frozenset()
 
     def with_linked_terms(self) -> "OtherContent":
-        """A block theme's menu names its categories and tags in its markup."""
-        return self._replace(term_ids=self.term_ids.union(map(int, _LINK_TO_A_TERM.findall(self.content))))
+        """A block theme's menu has the ids of terms in its markup, where they would pass for files'."""
+        term_ids = self.term_ids.union(map(int, _LINK_TO_A_TERM.findall(self.content)))
+        return self._replace(content=_LINK_TO_A_TERM.sub("", self.content), term_ids=term_ids)
 
 
 TYPES_READ_ELSEWHERE = ("post", "page", "attachment", "revision", "nav_menu_item")

@@ -232,6 +232,15 @@ def test_undo_spares_a_post_with_new_comments_and_what_a_menu_names(site):
     assert site.db.public_posts() == []
 
 
+def test_undo_takes_no_category_in_a_menu_for_a_file_with_the_same_id(site):
+    site.migrate([DIARY], *VOUCHED)
+    (media_id,) = site.db.media
+    link = f'<!-- wp:navigation-link {{"type":"category","id":{media_id},"kind":"taxonomy"}} /-->'
+    site.db.other_content.append(OtherContent(link, 0))
+    assert "To delete for good: files 1," in site.run("undo", "--yes")
+    assert not site.db.media
+
+
 @pytest.mark.parametrize("mishap", [None, "killed after"])
 def test_comments_reach_an_old_post_that_waits_and_its_date_survives_a_kill(site, old_blog, asking, mishap):
     site.db.closes_old_comments = True
