@@ -62,18 +62,25 @@ _MAX_BOX_BYTES = 64 << 20
 
 def without_location(source: SourceFile) -> SourceFile:
     """The very same source if it is no picture or video, or has no coordinates."""
-
-    def read() -> bytes:
-        with source.open() as stream:
-            return stream.read()
-
     with source.open() as stream:
         if _MAY_HOLD_METADATA.match(head := stream.read(12)):
-            if blank_location(data := head + stream.read()) != data:
-                return SourceFile(source.name, source.size, lambda: io.BytesIO(blank_location(read())))
+            if blank_location(_in_memory(source)):
+                return SourceFile(source.name, source.size, partial(_blanked_picture, source))
         elif head[4:8] in _VIDEO_STARTS and (boxes := dict(_blanked_boxes(stream, source.size))):
             return SourceFile(source.name, source.size, partial(_with_boxes, source, boxes))
     return source
+
+
+def _in_memory(source: SourceFile) -> io.BytesIO:
+    with source.open() as stream:
+        shutil.copyfileobj(stream, copy := io.BytesIO())
+    copy.seek(0)
+    return copy
+
+
+def _blanked_picture(source: SourceFile) -> IO[bytes]:
+    blank_location(copy := _in_memory(source))
+    return copy
 
 
 def _blanked_boxes(video: IO[bytes], length: int) -> Iterator[tuple[int, bytes]]:
@@ -89,7 +96,7 @@ def _blanked_boxes(video: IO[bytes], length: int) -> Iterator[tuple[int, bytes]]
             return
         if head[4:8] != b"mdat" and size <= _MAX_BOX_BYTES:
             box = head + video.read(size - len(head))
-            blanked = bytearray(_zero_digits(_IN_A_CLIP, _blank_metadata(box)))
+            blanked = bytearray(_zero_digits(_IN_A_CLIP, _blanked(box)))
             for place in _PLACE_BOX.finditer(box):
                 if 8 < (place_size := int.from_bytes(place[1])) <= len(box) - place.start():
                     blanked[place.end() - 4 : place.start() + place_size] = b"free" + bytes(place_size - 8)
@@ -110,45 +117,46 @@ def _with_boxes(video: SourceFile, boxes: dict[int, bytes]) -> IO[bytes]:
     return copy
 
 
-def blank_location(picture: bytes) -> bytes:
-    if picture.startswith(_JPEG):
-        return b"".join(_blank_jpeg(picture))
-    return b"".join(_blank_png(picture)) if picture.startswith(_PNG) else _blank_metadata(picture)
+def blank_location(file: io.BytesIO) -> bool:
+    """In place, so that memory holds a large picture only once. Returns whether it had one."""
+    with file.getbuffer() as picture:
+        checksum = zlib.crc32(picture)
+        if picture[:2] == _JPEG:
+            _blank_jpeg(picture)
+        elif picture[:4] == _PNG:
+            _blank_png(picture)
+        else:
+            _blank_metadata(picture)
+        return zlib.crc32(picture) != checksum
 
 
-def _blank_jpeg(jpeg: bytes) -> Iterator[bytes]:
+def _blank_jpeg(jpeg: memoryview) -> None:
     """A segment at a time, so that a damaged offset in one cannot reach the pixels."""
     end = 0
     while (segment := _JPEG_SEGMENT.search(jpeg, end)) and segment[1] != _JPEG_PIXELS:
-        yield jpeg[end : segment.end()]
         end = segment.end() + max(0, int.from_bytes(segment[2]) - 2)
         content = jpeg[segment.end() : end]
-        is_telling_comment = segment[1] == _JPEG_COMMENT and _IN_FREE_TEXT.search(content)
-        yield b" " * len(content) if is_telling_comment else _blank_metadata(content)
-    after_pixels = found.start() if (found := _JPEG_PIXELS_END.search(jpeg, end)) else len(jpeg)
-    yield jpeg[end:after_pixels]
-    yield _blank_metadata(jpeg[after_pixels:])
+        if segment[1] == _JPEG_COMMENT and _IN_FREE_TEXT.search(content):
+            content[:] = b" " * len(content)
+        else:
+            _blank_metadata(content)
+    if after_pixels := _JPEG_PIXELS_END.search(jpeg, end):
+        _blank_metadata(jpeg[after_pixels.start() :])
 
 
-def _blank_png(png: bytes) -> Iterator[bytes]:
+def _blank_png(png: memoryview) -> None:
     """A chunk at a time, since each has a checksum, and text may be compressed."""
     start = 8
-    yield png[:start]
     while (end := start + 12 + int.from_bytes(png[start : start + 4])) <= len(png):
-        if not (kind := png[start + 4 : start + 8]).isalpha():
+        if not (kind := bytes(png[start + 4 : start + 8])).isalpha():
             break
-        content = png[start + 8 : end - 4]
-        if kind in (b"iTXt", b"tEXt", b"zTXt"):
-            blanked = _blank_png_text(kind, content)
-        else:
-            blanked = content if kind in (b"IDAT", b"fdAT") else _blank_metadata(content)
-        if blanked == content:
-            yield png[start:end]
-        else:
-            chunk = _PNG_PADDING + bytes(len(content)) if blanked is None else kind + blanked
-            yield png[start : start + 4] + chunk + zlib.crc32(chunk).to_bytes(4)
+        if kind not in (b"IDAT", b"fdAT"):
+            content, is_text = bytes(png[start + 8 : end - 4]), kind in (b"iTXt", b"tEXt", b"zTXt")
+            if (blanked := _blank_png_text(kind, content) if is_text else _blanked(content)) != content:
+                chunk = _PNG_PADDING + bytes(len(content)) if blanked is None else kind + blanked
+                png[start + 4 : end] = chunk + zlib.crc32(chunk).to_bytes(4)
         start = end
-    yield _blank_metadata(png[start:])
+    _blank_metadata(png[start:])
 
 
 def _blank_png_text(kind: bytes, chunk: bytes) -> bytes | None:
@@ -164,7 +172,7 @@ def _blank_png_text(kind: bytes, chunk: bytes) -> bytes | None:
         return chunk
 
     if keyword == b"XML:com.adobe.xmp":
-        blanked = _blank_metadata(text)
+        blanked = _blanked(text)
     elif keyword.startswith(b"Raw profile type"):
         blanked = _blank_raw_profile(text)
     else:
@@ -182,26 +190,32 @@ def _blank_raw_profile(text: bytes, /) -> bytes:
         return text
     digits = profile[2].replace(b"\n", b"").decode("ascii")
     data = bytes.fromhex(digits + "0" * (len(digits) % 2))
-    if (blanked := _blank_metadata(data)) == data:
+    if (blanked := _blanked(data)) == data:
         return text
     new_digits = iter(blanked.hex().encode("ascii"))
     lines = bytes(byte if byte == ord("\n") else next(new_digits) for byte in profile[2])
     return profile[1] + lines + text[profile.end() :]
 
 
-def _blank_metadata(original: bytes) -> bytes:
-    data = bytearray(original)
+def _blanked(metadata: bytes) -> bytes:
+    _blank_metadata(copy := memoryview(bytearray(metadata)))
+    return bytes(copy)
+
+
+def _blank_metadata(data: memoryview) -> None:
     for header, order in _EXIF_HEADERS.items():
-        for found in islice(re.finditer(re.escape(header), original), _MAX_EXIF_BLOCKS):
-            _blank_exif(memoryview(data)[found.start() :], order)
+        for start in list(islice(_places_of(header, data), _MAX_EXIF_BLOCKS)):
+            _blank_exif(data[start:], order)
     # Searching megabytes of pixels with these patterns would be slow, so they only look near such a word.
-    if words := [word for word in _WORDS_NEAR_COORDINATES if word in original]:
-        start = max(0, min(map(original.find, words)) - _NEAR_BYTES)
-        end = max(map(original.rfind, words)) + _NEAR_BYTES
-        data[start:end] = _zero_digits(_NAMED_COORDINATE, _blank_xmp(bytes(data[start:end])))
-    if b"ftyp" in original and (clip := original.find(b"moov")) >= 0:
-        data[clip:] = _zero_digits(_IN_A_CLIP, bytes(data[clip:]))
-    return bytes(data)
+    if words := [place for word in _WORDS_NEAR_COORDINATES for place in _places_of(word, data)]:
+        near = data[max(0, min(words) - _NEAR_BYTES) : max(words) + _NEAR_BYTES]
+        near[:] = _zero_digits(_NAMED_COORDINATE, _blank_xmp(bytes(near)))
+    if re.search(b"ftyp", data) and (clip := re.search(b"moov", data)):
+        data[clip.start() :] = _zero_digits(_IN_A_CLIP, bytes(data[clip.start() :]))
+
+
+def _places_of(word: bytes, data: memoryview) -> Iterator[int]:
+    return (found.start() for found in re.finditer(re.escape(word), data))
 
 
 def _blank_xmp(xmp: bytes) -> bytes:
@@ -220,7 +234,7 @@ class _Entry(NamedTuple):
 
 
 def _blank_exif(exif: memoryview, order: _ByteOrder) -> None:
-    """In place. Exif is a chain of directories, as is a TIFF, where each is a page."""
+    """Exif is a chain of directories, as is a TIFF, where each is a page."""
     header = bytes(exif[:_EXIF_HEADER_BYTES])
     offset = int.from_bytes(header[4:], order)
     for _ in range(_MAX_DIRECTORIES):

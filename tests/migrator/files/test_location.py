@@ -28,6 +28,12 @@ XMP = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.
 </rdf:Description></rdf:RDF></x:xmpmeta>"""
 
 
+def after_blanking(data):
+    had_location = blank_location(file := io.BytesIO(data))
+    assert had_location == (file.getvalue() != data)
+    return file.getvalue()
+
+
 def exif(order="<", coordinate=(33, 27, IFDRational(SECONDS, 100003))):  # noqa: B008
     tags = Image.Exif()
     tags.endian = order
@@ -45,8 +51,8 @@ def png_text(keyword, text, *, compressed, international=False):
 
 
 def stripped(data):
-    result = blank_location(data)
-    assert result != data and len(result) == len(data) and blank_location(result) == result
+    result = after_blanking(data)
+    assert result != data and len(result) == len(data) and after_blanking(result) == result
     Image.open(io.BytesIO(result)).verify()  # checks a PNG's checksums
     image = Image.open(io.BytesIO(result))
     assert image.tobytes() == Image.open(io.BytesIO(data)).tobytes()
@@ -107,7 +113,7 @@ def test_exif_after_the_pixels_of_a_png():
 @pytest.mark.parametrize("kind", [*KINDS, "GIF"])
 @pytest.mark.parametrize("options", [{}, {"exif": exif(coordinate=(0, 0, 0))}], ids=["no tags", "no fix"])
 def test_a_picture_without_coordinates_stays_as_it_is(kind, options):
-    assert blank_location(data := picture(1, kind, **options)) == data
+    assert after_blanking(data := picture(1, kind, **options)) == data
 
 
 def test_xmp_in_a_gif():
@@ -138,7 +144,7 @@ def test_what_a_phone_appends_to_a_photo(appended, secret):
 
 
 def test_a_laptops_name_is_no_coordinate():
-    assert blank_location(data := picture(1, "JPEG") + b"Dell Latitude 7490") == data
+    assert after_blanking(data := picture(1, "JPEG") + b"Dell Latitude 7490") == data
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -150,7 +156,7 @@ def test_damage_never_raises_or_changes_the_length(kind):
         for _ in range(4):
             data[chance.randrange(min(len(data), 400))] = chance.choice([0, 1, 255, chance.randrange(256)])
         damaged.append(bytes(data))
-    assert all(len(blank_location(data)) == len(data) for data in damaged)
+    assert all(len(after_blanking(data)) == len(data) for data in damaged)
 
 
 @pytest.mark.parametrize("compressed", [False, True])
@@ -170,7 +176,7 @@ def test_coordinates_under_any_keyword_of_a_png(keyword, text, compressed):
 
 @pytest.mark.parametrize("text", ["matplotlib version 3.10.1", "2021-03-04T10:20:30+09:00", "Screenshot"])
 def test_other_text_of_a_png_is_no_location(text):
-    assert blank_location(data := png_text("Software", text, compressed=False)) == data
+    assert after_blanking(data := png_text("Software", text, compressed=False)) == data
 
 
 def test_coordinates_in_the_comment_of_a_jpeg():
@@ -265,6 +271,6 @@ def test_the_finder_knows_each_form_of_a_photo(shrinks):
         finder.load(SourceFile("a", len(data), partial(io.BytesIO, data)), is_shown=True).file.name
         for data in (photo, plain)
     )
-    located, blanked = (hashlib.sha256(data).hexdigest()[:20] for data in (photo, blank_location(photo)))
+    located, blanked = (hashlib.sha256(data).hexdigest()[:20] for data in (photo, after_blanking(photo)))
     assert (finder.located_hash(name), finder.located_hash(other)) == (located, None)
     assert finder.hashes_of(name) >= {located, blanked, hash_of(name)} and hash_of(name) != located
