@@ -124,9 +124,8 @@ def _tell_removal(
         )
         front.tell(message)
     if restoring:
-        front.tell(
-            Message("To put back as they were: {names}", names=listed([name for name, _request in restoring]))
-        )
+        names = listed(list(dict(restoring)))  # several templates share a name
+        front.tell(Message("To put back as they were: {names}", names=names))
     front.tell(table_of_posts(removal.posts))
     message = Message(
         "Posts to move to the trash: {posts}. To delete for good: files {files}, categories and tags "

@@ -105,7 +105,7 @@ def test_it_makes_the_site_hers_once_and_undo_takes_that_back(site):
     site.php("wp_publish_post(get_posts(['post_status' => 'private'])[0]);")
     run("finish")
     assert "일기" in menu_of(visit(site))
-    run("undo")
+    assert run("undo").count("Excerpts in lists of posts") == 1
     assert left_behind(site) == UNTOUCHED
 
 
