@@ -53,7 +53,7 @@ def measure(label: str, backup: Path) -> None:
 def cases() -> Iterable[tuple[str, Iterable[Entry]]]:
     for count in (POSTS, 10 * POSTS):
         yield f"{count} posts", generated_posts(count)
-    for factor in (1, 4):
+    for factor in (1, 3):  # four times as much is past the limit of tags
         chance = random.Random(1)
         body = table(chance, 5_000 * factor) + paragraphs(chance, 20_000 * factor)
         yield f"{5_000 * factor} rows, {20_000 * factor} paragraphs", [Entry(1, body)]
