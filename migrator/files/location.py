@@ -5,6 +5,7 @@ photo. So they are searched for in the whole file, with no need to know its layo
 never added or removed, which keeps every offset true.
 """
 
+import hashlib
 import io
 import re
 import shutil
@@ -120,14 +121,14 @@ def _with_boxes(video: SourceFile, boxes: dict[int, bytes]) -> IO[bytes]:
 def blank_location(file: io.BytesIO) -> bool:
     """In place, so that memory holds a large picture only once. Returns whether it had one."""
     with file.getbuffer() as picture:
-        checksum = zlib.crc32(picture)
+        before = hashlib.sha256(picture).digest()  # a PNG's own checksums could cancel out in a CRC
         if picture[:2] == _JPEG:
             _blank_jpeg(picture)
         elif picture[:4] == _PNG:
             _blank_png(picture)
         else:
             _blank_metadata(picture)
-        return zlib.crc32(picture) != checksum
+        return hashlib.sha256(picture).digest() != before
 
 
 def _blank_jpeg(jpeg: memoryview) -> None:
