@@ -78,6 +78,8 @@ def decide(planned: PlannedPost, wanted: Wanted | None, held: Held, options: Opt
     if hiding:
         marker = replace(copy.marker, **hiding.marker)
         copy = replace(copy, post=replace(copy.post, status=Status.PRIVATE), marker=marker)
+        # Its tags go into their line at once. Should this request arrive late, they may have been deleted.
+        hiding = mending(copy, held, planned, hiding)
 
     def skip(reason: Reason) -> Action:
         return Action(Verb.SKIP, reason, copy.post.status, mending(copy, held, planned, hiding), was_exposed)

@@ -9,6 +9,7 @@ from migrator.model import Taxonomy
 from migrator.wordpress.errors import BlockedError
 from migrator.wordpress.resources import SiteTerm
 from tests.migrator.run.test_defaults import DIARY, LINKING, OFFLINE, PUBLIC, VOUCHED, WALK, edit
+from tests.model.line import CRAWLING, Line
 from tests.support.backups import Entry
 from tests.support.old_blog import comment
 from tests.support.runs import notes, outcomes, report
@@ -112,6 +113,17 @@ def test_a_post_is_hidden_although_a_firewall_minds_its_content(site, old_blog, 
     old_blog.show(PUBLIC)
     site.migrate([PUBLIC, DIARY], *asking)
     assert site.post(2).status == "private"
+
+
+def test_a_tag_survives_a_request_to_hide_its_post_that_arrives_late(site, old_blog, asking):
+    site.migrate([PUBLIC, DIARY], *OFFLINE)
+    old_blog.show(PUBLIC)
+    site.line = Line(site.api, CRAWLING)
+    site.migrate([PUBLIC, DIARY], *asking)
+    site.line = Line(site.api)
+    old_blog.show(DIARY)
+    site.migrate([PUBLIC, DIARY], *asking, "--refresh")
+    assert site.tags == ["비밀", "산책"]
 
 
 def test_a_second_copy_is_hidden_too(site, old_blog, asking):
