@@ -166,10 +166,10 @@ class Executor:
         }
         held = self._held(copy.number)
         fields, marker, content = amend(replace(amendment, marker=changes), copy, found.content, held)
-        # The marker goes with every change: should the request arrive late, the two still agree.
+        # Marker and title go with every change: should the request arrive late, all three still agree.
         stamped = marker.stamp(content) if Marker.read(content) else content
         attempts: list[PostFields] = [
-            {**fields, "content": stamped},
+            {**fields, "title": found.title_html, "content": stamped},
             {**_without_excerpt(fields), "content": stamped},
         ]
         needs_content = content != found.content or marker.reopened or marker.true_date

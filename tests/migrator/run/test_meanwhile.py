@@ -126,6 +126,15 @@ def test_a_tag_survives_a_request_to_hide_its_post_that_arrives_late(site, old_b
     assert site.tags == ["비밀", "산책"]
 
 
+def test_a_late_request_that_hides_a_retitled_post_is_no_edit(site, old_blog, asking):
+    site.migrate([PUBLIC, DIARY], *OFFLINE)
+    old_blog.show(PUBLIC)
+    for mishap in (CRAWLING, None):
+        site.line = Line(site.api, mishap)
+        site.migrate([PUBLIC, replace(DIARY, title="new title", body=WALK)], *asking)
+    assert "EditedOnSite" not in notes(2)
+
+
 def test_a_second_copy_is_hidden_too(site, old_blog, asking):
     site.migrate([PUBLIC, DIARY], *VOUCHED)
     site.db.posts[500] = replace(site.post(2), id=500, slug="diary-2")
