@@ -9,6 +9,8 @@ from itertools import count
 from tests.support.backups import Entry, figure, members, picture, write_zip
 
 NUMBERS = (1, 2, 3)
+# So long that no change leaves a remnant of a post, which a run would rightly not take.
+_OPENING = "아침에 강가를 걷고 돌아와서 국수를 삶아 먹었습니다. " * 20
 _TOKEN = re.compile(r"[a-z]\d+z|(?<=t2w-)[0-9a-f]{20}")
 
 
@@ -53,7 +55,7 @@ class Version:
         return {self.title, *self.tags, *self.text_tokens, *self.picture_tokens}
 
     def entry(self):
-        body = f'<p>아침에 강가를 걷고 돌아와서 국수를 삶아 먹었습니다. <a href="/{self.number % len(NUMBERS) + 1}">다음 글</a></p>'
+        body = f'<p>{_OPENING}<a href="/{self.number % len(NUMBERS) + 1}">다음 글</a></p>'
         body += "".join(f"<p>{word}</p>" for word in self.words)
         for caption, token in self.pictures:
             size = f'data-origin-width="{width_of(token)}" data-origin-height="1"'
