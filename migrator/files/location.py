@@ -80,7 +80,8 @@ def _in_memory(source: SourceFile) -> io.BytesIO:
 
 
 def _blanked_picture(source: SourceFile) -> IO[bytes]:
-    blank_location(copy := _in_memory(source))
+    with (copy := _in_memory(source)).getbuffer() as picture:
+        _blank_picture(picture)
     return copy
 
 
@@ -122,13 +123,17 @@ def blank_location(file: io.BytesIO) -> bool:
     """In place, so that memory holds a large picture only once. Returns whether it had one."""
     with file.getbuffer() as picture:
         before = hashlib.sha256(picture).digest()  # a PNG's own checksums could cancel out in a CRC
-        if picture[:2] == _JPEG:
-            _blank_jpeg(picture)
-        elif picture[:4] == _PNG:
-            _blank_png(picture)
-        else:
-            _blank_metadata(picture)
+        _blank_picture(picture)
         return hashlib.sha256(picture).digest() != before
+
+
+def _blank_picture(picture: memoryview) -> None:
+    if picture[:2] == _JPEG:
+        _blank_jpeg(picture)
+    elif picture[:4] == _PNG:
+        _blank_png(picture)
+    else:
+        _blank_metadata(picture)
 
 
 def _blank_jpeg(jpeg: memoryview) -> None:
